@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { constants } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { ensureElectron } from '../scripts/setup/electron.js'
+import { projectRoot, sandboxFlags, stop } from '../scripts/setup/run.js'
+import { ensureSystemPackages, needs } from '../scripts/setup/system.js'
+
+const args = process.argv.slice(2)
+const cli = join(projectRoot, 'out/main/cli.js')
+if (!existsSync(cli)) stop('Warroom is not built yet. Run: npm run build')
+
+/**
+ * @param {string} program
+ * @param {string[]} programArgs
+ * @param {NodeJS.ProcessEnv} env
+ */
+function handOver(program, programArgs, env) {
+  const child = spawn(program, programArgs, { stdio: 'inherit', env })
+  for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
+    process.on(signal, () => child.kill(signal))
+  child.on('error', (error) => stop(`Could not start ${program}: ${error.message}`))
+  child.on('exit', (code, signal) => process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0)))
+}
+
+/** True when there is no command, only the options that the window shares with every command. */
+function wantsWindow() {
+  const shared = ['--data-dir', '-F']
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at] ?? ''
+    if (shared.includes(arg) && at + 1 < args.length) at++
+    else if (!arg.startsWith('--data-dir=')) return false
+  }
+  return true
+}
+
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
+
+if (wantsWindow()) {
+  ensureSystemPackages([...needs.electron, ...needs.ssh])
+  const electron = ensureElectron()
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    stop('There is no display for the window. Use the command line (warroom --help), or run under xvfb-run.')
+  }
+  handOver(electron, [projectRoot, ...sandboxFlags, ...args], { ...process.env, ELECTRON_RUN_AS_NODE: undefined })
+} else if (major > 22 || (major === 22 && minor >= 14)) {
+  await import(pathToFileURL(cli).href)
+} else {
+  // better-sqlite3 crashes an older Node, so the command runs on Electron's.
+  handOver(ensureElectron(), [cli, ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+}

@@ -1,0 +1,4 @@
+import { build, ensurePackages } from './checkout.js'
+
+ensurePackages()
+build()

@@ -1,0 +1,57 @@
+import type { Readable, Writable } from 'node:stream'
+import type { Failure } from '../../core/ssh/failure.ts'
+import type { NewHostKey } from '../../core/ssh/questions.ts'
+
+/** A running remote command. None of its streams emits an unhandled error. */
+export type Channel = {
+  stdin: Writable
+  stdout: Readable
+  stderr: Readable
+  /** The exit status, or null when the channel or the connection ended without one. Never rejects. */
+  closed: Promise<number | null>
+  close(): void
+}
+
+/** A logged-in connection to one node. */
+export type Transport = {
+  user: string
+  exec(command: string): Promise<Channel>
+  /** Ends this connection. A link that is still held then makes a new one. */
+  close(): void
+}
+
+export type LinkState =
+  /** The first attempt, or the first after a drop. Later attempts leave the state at `down` until one succeeds. */
+  | { status: 'connecting' }
+  | { status: 'asking'; about: 'host-key' | 'passphrase' }
+  | { status: 'up'; transport: Transport }
+  | { status: 'down'; failure: Failure }
+
+/** A connection that comes back by itself until it is closed. */
+export type Link = {
+  /** Tries again now if the link is not up, also after a failure that blocks it. */
+  retry(): void
+  close(): void
+}
+
+/** How connections reach a person. An aborted signal withdraws the question. */
+export type Asker = {
+  trustHostKeys(keys: NewHostKey[], signal: AbortSignal): Promise<boolean>
+  /** Null declines. */
+  passphrase(keyFile: string, retry: boolean, signal: AbortSignal): Promise<string | null>
+}
+
+export type SshOptions = {
+  /** As `ssh -F`. Null reads the user's own configuration. */
+  configFile: string | null
+  /** Null where nobody can be asked. */
+  asker: Asker | null
+}
+
+/** All connections to one cluster, which share its bastions, unlocked keys and pacing. */
+export type Ssh = {
+  hold(host: string, onState: (state: LinkState) => void): Link
+  /** After this machine slept: drops every connection and connects again, bastions first. Blocked links stay so. */
+  wake(): void
+  close(): void
+}
