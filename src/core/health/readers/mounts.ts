@@ -1,0 +1,72 @@
+export type Mount = {
+  path: string
+  type: string
+  /** Equal for bind mounts of one file system. */
+  device: string
+  /** Served by another machine or a process, so any call on it can hang. */
+  remote: boolean
+  writable: boolean
+  /** Part of the node's set-up, unlike an automount or a scratch file system, so its absence means something. */
+  lasting: boolean
+}
+
+export type Space = { sizeBytes: number; freeBytes: number; usedPct: number | null; inodesUsedPct: number | null }
+
+/** Trees where the kernel and container runtimes keep mounts of their own, by the thousand. */
+export const SYSTEM_TREES = 'proc|sys|snap|run|var/lib/(docker|kubelet|containerd|containers|rancher)'
+
+const SYSTEM = new RegExp(`^/(${SYSTEM_TREES})(/|$)|^/dev(?!/shm$)(/|$)`)
+const LOCAL = /^(ext[234]|xfs|btrfs|zfs|f2fs|vfat|overlay|tmpfs)$/
+const REMOTE = /^(nfs4?|lustre|gpfs|beegfs|ceph|wekafs|cifs|smb3|virtiofs|9p|panfs|glusterfs|fuse(blk|\..+)?)$/
+const NOT_STORAGE = /^fuse\.(lxcfs|gvfsd-fuse|portal|snapfuse|squashfuse.*|fuse-overlayfs)$/
+const PLUMBING = /^\/(etc|usr|tmp)\//
+
+const unescape = (text: string) =>
+  text.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)))
+
+/** The file systems that hold data, from /proc/self/mountinfo. Other lines are passed over. */
+export function readMounts(text: string): Mount[] {
+  const mounts = new Map<string, Mount>()
+  const automounts: string[] = []
+  for (const line of text.split('\n')) {
+    const match = /^\d+ \d+ (\d+:\d+) \S+ (\/\S*) (\S+) (?:\S+ )*?- (\S+) \S* (\S+)/.exec(line)
+    if (!match) continue
+    const [, device = '', escaped = '', options = '', type = '', superOptions = ''] = match
+    const path = unescape(escaped)
+    if (type === 'autofs') automounts.push(path)
+    const remote = REMOTE.test(type) && !NOT_STORAGE.test(type)
+    // The runtime's own folder is often a disk of its own, and fills up.
+    const isSystem = SYSTEM.test(path) && !/^\/var\/lib\/[^/]+$/.test(path)
+    if (isSystem || !(remote || LOCAL.test(type))) continue
+    const writable = !/(^|,)(emergency_)?ro(,|$)/.test(`${options},${superOptions}`)
+    const automounted = automounts.some((root) => path === root || path.startsWith(`${root}/`))
+    const lasting = type !== 'tmpfs' && !automounted && !PLUMBING.test(path)
+    mounts.set(path, { path, type, device, remote, writable, lasting })
+  }
+  return [...mounts.values()]
+}
+
+/** One mount for each file system: the one with the shortest path, and a writable one if there is any. */
+export function distinctFileSystems(mounts: Mount[]): Mount[] {
+  const preferred = mounts.toSorted((a, b) => Number(b.writable) - Number(a.writable) || a.path.length - b.path.length)
+  return [...Map.groupBy(preferred, (mount) => mount.device).values()].flatMap((same) => same.slice(0, 1))
+}
+
+/** For `stat -f -c`: block size, blocks (all, free, free to users), inodes (all, free), path. */
+export const SPACE_FORMAT = '%S %b %f %a %c %d %n'
+
+export function readSpace(text: string): Map<string, Space> {
+  // As in df: what is reserved for root counts as neither used nor free, and the figure is rounded up.
+  const percent = (used: number, free: number) => (used + free > 0 ? Math.ceil((100 * used) / (used + free)) : null)
+  const spaces = new Map<string, Space>()
+  for (const match of text.matchAll(/^(\d+) (\d+) (\d+) (\d+) (\d+) (\d+) (\/.*)$/gm)) {
+    const [size = 0, blocks = 0, free = 0, available = 0, inodes = 0, inodesFree = 0] = match.slice(1, 7).map(Number)
+    spaces.set(match[7] ?? '', {
+      sizeBytes: size * blocks,
+      freeBytes: size * available,
+      usedPct: percent(blocks - free, available),
+      inodesUsedPct: inodes >= inodesFree ? percent(inodes - inodesFree, inodesFree) : null,
+    })
+  }
+  return spaces
+}
