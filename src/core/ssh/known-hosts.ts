@@ -1,0 +1,98 @@
+import type { HostConfig } from './config.ts'
+
+/** `blob` is the key in SSH's wire format, in base64. */
+export type HostKey = { type: string; blob: string }
+
+export type Entry = HostKey & {
+  hosts: string
+  revoked: boolean
+  /** Null for a key that was accepted but could not be written. */
+  source: { file: string; line: number } | null
+}
+
+/** HMAC-SHA1 of a name. The salt and the result are in base64. */
+export type Hmac = (salt: string, name: string) => string
+
+export type Verdict =
+  | { status: 'known' }
+  | { status: 'unknown' }
+  | { status: 'changed'; recorded: Entry }
+  | { status: 'revoked'; recorded: Entry }
+
+/** Skips what cannot vouch for a plain key: comments, damaged lines, `@cert-authority` and unknown markers. */
+export function parseKnownHosts(text: string, file: string): Entry[] {
+  return text.split('\n').flatMap((line, index) => {
+    const fields = line.trim().split(/\s+/)
+    const revoked = fields[0] === '@revoked'
+    const [hosts, type, blob] = revoked ? fields.slice(1) : fields
+    if (!hosts || !type || !blob || /^[#@]/.test(hosts) || !/^AAAA[A-Za-z0-9+/]+=*$/.test(blob)) return []
+    return [{ hosts, type, blob, revoked, source: { file, line: index + 1 } }]
+  })
+}
+
+function matchesPattern(pattern: string, name: string): boolean {
+  if (!/[*?]/.test(pattern)) return pattern === name
+  const source = pattern
+    .replace(/[.+^${}()|[\]\\]/g, '\\$&')
+    .replace(/\?/g, '.')
+    .replace(/\*+/g, '.*')
+  return new RegExp(`^${source}$`).test(name)
+}
+
+export function matchesHost(hosts: string, name: string, hmac: Hmac): boolean {
+  if (hosts.startsWith('|')) {
+    const [, version, salt, hash] = hosts.split('|')
+    return version === '1' && salt !== undefined && hmac(salt, name) === hash
+  }
+  const patterns = hosts.toLowerCase().split(',')
+  const excluded = patterns.some((pattern) => pattern.startsWith('!') && matchesPattern(pattern.slice(1), name))
+  return !excluded && patterns.some((pattern) => matchesPattern(pattern, name))
+}
+
+/** The name that a host's key is recorded under, and the bare name that OpenSSH falls back to for another port. */
+export function namesOf(config: Pick<HostConfig, 'hostKeyAlias' | 'hostname' | 'port'>): {
+  address: string
+  bare: string | null
+} {
+  const name = (config.hostKeyAlias ?? config.hostname).toLowerCase()
+  if (config.hostKeyAlias !== null || config.port === 22) return { address: name, bare: null }
+  return { address: `[${name}]:${config.port}`, bare: name }
+}
+
+function judgeAmong(key: HostKey, entries: Entry[]): Verdict {
+  const same = entries.filter((entry) => entry.blob === key.blob)
+  const revoked = same.find((entry) => entry.revoked)
+  if (revoked) return { status: 'revoked', recorded: revoked }
+  if (same.length > 0) return { status: 'known' }
+  // As in OpenSSH, a key of another type is a change too. Otherwise an impostor could get a mere question.
+  const others = entries.filter((entry) => !entry.revoked)
+  const recorded = others.find((entry) => entry.type === key.type) ?? others[0]
+  return recorded ? { status: 'changed', recorded } : { status: 'unknown' }
+}
+
+/** Judges a key by the entries for the host's address and for its bare name. */
+export function judge(key: HostKey, entries: Entry[], bareEntries: Entry[]): Verdict {
+  const verdict = judgeAmong(key, entries)
+  if (verdict.status !== 'unknown') return verdict
+  // Another port may well be another server, so a different key under the bare name is no change.
+  const fallback = judgeAmong(key, bareEntries)
+  return fallback.status === 'changed' ? verdict : fallback
+}
+
+const ALGORITHMS = [
+  'ssh-ed25519',
+  'ecdsa-sha2-nistp256',
+  'ecdsa-sha2-nistp384',
+  'ecdsa-sha2-nistp521',
+  'rsa-sha2-512',
+  'rsa-sha2-256',
+] as const
+
+export type HostKeyAlgorithm = (typeof ALGORITHMS)[number]
+
+/** Recorded types come first, or a server with several keys would show one that looks changed. */
+export function orderAlgorithms(entries: Entry[]): HostKeyAlgorithm[] {
+  const types = new Set(entries.filter((entry) => !entry.revoked).map((entry) => entry.type))
+  const rank = (algorithm: string) => (types.has(algorithm.startsWith('rsa-') ? 'ssh-rsa' : algorithm) ? 0 : 1)
+  return ALGORITHMS.toSorted((a, b) => rank(a) - rank(b))
+}

@@ -1,0 +1,44 @@
+import type { HostConfig } from '../../core/ssh/config.ts'
+import { changedKeyFailure, revokedKeyFailure } from '../../core/ssh/host-key-failures.ts'
+import { type HostKey, namesOf } from '../../core/ssh/known-hosts.ts'
+import type { NewHostKey } from '../../core/ssh/questions.ts'
+import { fingerprintOf, typeOf } from './key-blob.ts'
+import type { KnownHosts } from './known-hosts-files.ts'
+import { SshError } from './ssh-error.ts'
+
+/** Ends a handshake, so that a person can be asked with no connection left waiting. */
+export class UnknownHostKey extends Error {
+  readonly key: HostKey
+  readonly shown: NewHostKey
+
+  constructor(key: HostKey, shown: NewHostKey) {
+    super(`The key of ${shown.address} is unknown`)
+    this.key = key
+    this.shown = shown
+  }
+}
+
+/** Throws unless the key may be used. Returns it, to be recorded once the server has proved that it holds it. */
+export function checkHostKey(blob: Buffer, config: HostConfig, knownHosts: KnownHosts): HostKey {
+  const key = { type: typeOf(blob), blob: blob.toString('base64') }
+  const shown = {
+    host: config.name,
+    address: namesOf(config).address,
+    keyType: key.type,
+    fingerprint: fingerprintOf(blob),
+  }
+  const verdict = knownHosts.judge(config, key)
+  switch (verdict.status) {
+    case 'known':
+      return key
+    case 'unknown':
+      if (config.newHostKeys === 'accept') return key
+      throw new UnknownHostKey(key, shown)
+    case 'revoked':
+      throw new SshError(revokedKeyFailure(shown, verdict.recorded))
+    case 'changed': {
+      const fingerprint = fingerprintOf(Buffer.from(verdict.recorded.blob, 'base64'))
+      throw new SshError(changedKeyFailure(shown, { ...verdict.recorded, fingerprint }, process.platform))
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import { execFile } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { homedir, hostname, userInfo } from 'node:os'
+import pLimit from 'p-limit'
+import { type HostConfig, type Local, parseConfig } from '../../core/ssh/config.ts'
+import { failureOf } from '../../core/ssh/network-failures.ts'
+import { isSafeName, lastJump, type Target, targetKey } from '../../core/ssh/target.ts'
+import { SshError } from './ssh-error.ts'
+
+/** A host's settings, and the jump host next to it. */
+export type Route = { config: HostConfig; via: Target | null }
+
+/** Only a `Match exec` command or a name look-up can take this long. */
+const RESOLVE_MS = 30_000
+
+function account(): { username: string; uid: number; homedir: string } {
+  try {
+    // ssh takes `~` from the account, not from HOME.
+    return userInfo()
+  } catch {
+    return { username: process.env.USER ?? '', uid: process.getuid?.() ?? -1, homedir: homedir() }
+  }
+}
+
+function describeLocal(): Local {
+  const { username: user, uid, homedir: home } = account()
+  const sha1Hex = (text: string) => createHash('sha1').update(text).digest('hex')
+  return { platform: process.platform, home, user, uid, hostname: hostname(), env: process.env, sha1Hex }
+}
+
+function printConfig({ host, user, port, through }: Target, file: string | null, signal: AbortSignal): Promise<string> {
+  const option = (flag: string, value: string | number | null) => (value === null ? [] : [flag, String(value)])
+  const args = [
+    '-G',
+    '-T',
+    ...option('-F', file),
+    ...option('-l', user),
+    ...option('-p', port),
+    ...option('-J', through),
+    '--',
+    host,
+  ]
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted()
+    if (!isSafeName(host)) throw new SshError(failureOf('config', `${JSON.stringify(host)} is not a valid host name`))
+    const child = execFile('ssh', args, { signal, timeout: RESOLVE_MS, windowsHide: true }, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout)
+      const cause = error.code === 'ENOENT' ? 'no-ssh' : error.killed ? 'slow-config' : 'config'
+      reject(new SshError(failureOf(cause, `ssh ${args.join(' ')}\n${stderr.trim() || error.message}`)))
+    })
+    child.stdin?.end()
+  })
+}
+
+/** Resolves hosts through `ssh -G`, so that Host, Match and Include mean what they mean in a terminal. */
+export function createRoutes(configFile: string | null, signal: AbortSignal) {
+  const local = describeLocal()
+  const pool = pLimit(4)
+  const cache = new Map<string, Promise<HostConfig>>()
+  // Jump hosts have their own pool, so as not to queue behind every node that needs them.
+  const jumpPool = pLimit(2)
+
+  function configOf(target: Target, isJump: boolean): Promise<HostConfig> {
+    const key = targetKey(target)
+    const cached = cache.get(key)
+    if (cached) return cached
+    const reading = (isJump ? jumpPool : pool)(printConfig, target, configFile, signal).then((text) =>
+      parseConfig(target.host, text, local),
+    )
+    cache.set(key, reading)
+    reading.catch(() => cache.delete(key))
+    return reading
+  }
+
+  /** Follows the whole chain, because jump hosts in a loop would wait for each other for ever. */
+  async function follow(target: Target, trail: Target[]): Promise<Route> {
+    if (trail.some((earlier) => targetKey(earlier) === targetKey(target))) {
+      const loop = [...trail, target].map(({ host }) => host).join(' → ')
+      throw new SshError(failureOf('config', `ProxyJump goes round in a loop: ${loop}`))
+    }
+    const config = await configOf(target, trail.length > 0)
+    if (config.proxyJump === null) return { config, via: null }
+    const via = lastJump(config.proxyJump)
+    if (!via) throw new SshError(failureOf('config', `ProxyJump ${config.proxyJump} is malformed`))
+    await follow(via, [...trail, target])
+    return { config, via }
+  }
+
+  return { resolve: (target: Target) => follow(target, []), forget: () => cache.clear() }
+}
+
+export type Routes = ReturnType<typeof createRoutes>

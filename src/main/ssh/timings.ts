@@ -1,0 +1,21 @@
+export const TIMINGS = {
+  /** For TCP and the key exchange together, unless ConnectTimeout is set. */
+  connectMs: 10_000,
+  /** For each answer during the login. Longer, because a busy directory service is slow but not dead. */
+  loginMs: 30_000,
+  /** Three unanswered keepalives end a connection. Shorter would take a congested VPN for an outage. */
+  keepaliveMs: 4_000,
+  backoffMs: 500,
+  /** Low, so that a rebooted node is soon seen. An attempt that fails costs the node little. */
+  backoffCapMs: 10_000,
+  /** A connection that ends sooner than this was dropped right after the login. */
+  stableMs: 5_000,
+  /** Higher, because every such round is a full login. */
+  droppedCapMs: 60_000,
+  /** How long a silent host may delay the question about the others' keys. Shorter would split the question. */
+  gatherMs: 2_000,
+  /** How long a silent host may occupy a place among the logins in progress. */
+  leaseMs: 1_000,
+}
+
+export type Timings = typeof TIMINGS
