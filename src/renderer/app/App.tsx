@@ -1,0 +1,60 @@
+import type { ClusterView } from '../../core/fleet/views.ts'
+import { ConnectDialog } from '../features/clusters/ConnectDialog.tsx'
+import { FirstStart } from '../features/clusters/FirstStart.tsx'
+import { RemoveDialog } from '../features/clusters/RemoveDialog.tsx'
+import { currentCluster, useFleet } from '../features/fleet/store.ts'
+import { Questions } from '../features/questions/Questions.tsx'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
+import { Problem } from '../ui/Problem.tsx'
+import { ClusterBanner } from './ClusterBanner.tsx'
+import { ErrorNotices } from './ErrorNotices.tsx'
+import { KeysDialog } from './KeysDialog.tsx'
+import { useNavigation } from './navigation.ts'
+import { Palette } from './Palette.tsx'
+import { PracticeBand } from './PracticeBand.tsx'
+import { Rail } from './Rail.tsx'
+import { StatusBar } from './StatusBar.tsx'
+import { SCREENS } from './screens.ts'
+import { TopBar } from './TopBar.tsx'
+import './frame.css'
+
+function Screen({ id, cluster }: { id: string; cluster: ClusterView | undefined }) {
+  const loaded = useFleet((fleet) => fleet.loaded)
+  const loadError = useFleet((fleet) => fleet.loadError)
+  const screen = SCREENS.find((entry) => entry.id === id)
+  if (screen && 'View' in screen) return <screen.View />
+  if (screen && cluster) return <screen.OfCluster key={cluster.id} cluster={cluster} />
+  if (loaded) return <FirstStart />
+  return (
+    <div className="empty">
+      <Problem message={loadError && `The saved clusters could not be loaded. ${loadError}`} />
+    </div>
+  )
+}
+
+export function App() {
+  const cluster = useFleet(currentCluster)
+  const { screen, dialog } = useNavigation()
+  return (
+    <div className="frame">
+      <Rail hasCluster={cluster !== undefined} />
+      <TopBar cluster={cluster} />
+      <div className={cluster?.simulated ? 'stage practice' : 'stage'}>
+        {cluster?.simulated && <PracticeBand />}
+        <main>
+          {cluster?.banner && <ClusterBanner clusterId={cluster.id} banner={cluster.banner} />}
+          <ErrorBoundary key={`${screen} ${cluster?.id}`}>
+            <Screen id={screen} cluster={cluster} />
+          </ErrorBoundary>
+        </main>
+        <StatusBar cluster={cluster} />
+      </div>
+      {dialog === 'connect' && <ConnectDialog />}
+      {dialog === 'remove' && cluster && <RemoveDialog key={cluster.id} cluster={cluster} />}
+      {dialog === 'palette' && <Palette />}
+      {dialog === 'keys' && <KeysDialog />}
+      <Questions />
+      <ErrorNotices />
+    </div>
+  )
+}

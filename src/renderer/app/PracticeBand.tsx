@@ -1,0 +1,39 @@
+import { FlaskConical } from 'lucide-react'
+import { useEffect } from 'react'
+import { chooseCluster, useFleet } from '../features/fleet/store.ts'
+import { marked } from '../ui/copied-text.ts'
+import { isTextField } from '../ui/keyboard.ts'
+import { useNavigation } from './navigation.ts'
+
+function markSelection(event: ClipboardEvent): void {
+  const text = window.getSelection()?.toString()
+  // Saved output is the person's own, whichever cluster is current.
+  if (!text || isTextField(document.activeElement) || useNavigation.getState().screen === 'saved-output') return
+  event.clipboardData?.setData('text/plain', marked(text, true))
+  event.preventDefault()
+}
+
+export function PracticeBand() {
+  const live = useFleet((fleet) => fleet.clusters.find((cluster) => !cluster.simulated))
+  useEffect(() => {
+    document.addEventListener('copy', markSelection)
+    return () => document.removeEventListener('copy', markSelection)
+  }, [])
+  return (
+    <section className="practice-band" aria-label="Practice cluster, simulated">
+      <FlaskConical size={16} strokeWidth={2.5} />
+      <strong>Practice cluster, simulated</strong>
+      <span className="clip">No command reaches a real node. Its faults are made up.</span>
+      {live && (
+        <>
+          <span className="push clip">
+            Live {live.settings.name}: {live.usable} / {live.paid} usable
+          </span>
+          <button type="button" className="button small" onClick={() => chooseCluster(live.id)}>
+            Back to live
+          </button>
+        </>
+      )}
+    </section>
+  )
+}

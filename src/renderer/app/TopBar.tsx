@@ -1,0 +1,51 @@
+import { Search } from 'lucide-react'
+import type { ClusterView } from '../../core/fleet/views.ts'
+import { useClock } from '../ui/clock.ts'
+import { utcClock } from '../ui/format.ts'
+import { withCommand } from '../ui/keyboard.ts'
+import { ClusterSwitcher } from './ClusterSwitcher.tsx'
+import { openDialog } from './navigation.ts'
+import { TroubleElsewhere } from './TroubleElsewhere.tsx'
+
+const LOCAL = new Intl.DateTimeFormat('en-GB', {
+  weekday: 'short',
+  hour: '2-digit',
+  minute: '2-digit',
+  timeZoneName: 'short',
+})
+
+function Clocks() {
+  const now = useClock((clock) => clock.now)
+  return (
+    <p className="top-clocks figures">
+      <strong>{utcClock(now)}</strong> UTC <span title="This computer's time">{LOCAL.format(now)}</span>
+    </p>
+  )
+}
+
+export function TopBar({ cluster }: { cluster: ClusterView | undefined }) {
+  return (
+    <header className="top-bar">
+      {cluster && (
+        <>
+          <ClusterSwitcher current={cluster} />
+          <p
+            className="top-usable figures"
+            title="Compute nodes that are healthy or have only warnings, of those paid for"
+          >
+            <strong>
+              {cluster.usable} / {cluster.paid}
+            </strong>{' '}
+            usable
+          </p>
+        </>
+      )}
+      <Clocks />
+      <div className="row push">{cluster && <TroubleElsewhere currentId={cluster.id} />}</div>
+      <button type="button" className="button top-commands" onClick={() => openDialog('palette')}>
+        <Search size={13} />
+        Commands <kbd>{withCommand('K')}</kbd>
+      </button>
+    </header>
+  )
+}

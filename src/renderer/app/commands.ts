@@ -1,0 +1,85 @@
+import type { ClusterView, NodeView } from '../../core/fleet/views.ts'
+import { closePractice, retry, setSpare, startPractice } from '../features/clusters/actions.ts'
+import { attentionRows } from '../features/fleet/attention.ts'
+import { LENSES } from '../features/fleet/lenses.ts'
+import { FILTERS } from '../features/fleet/search.ts'
+import { chooseCluster } from '../features/fleet/store.ts'
+import { chooseFilter, chooseLens, closeNode, focusSearch, openNextInTrouble } from '../features/fleet/view-store.ts'
+import { chooseTheme, THEMES } from '../ui/theme.ts'
+import { openDialog, showScreen } from './navigation.ts'
+import { screensOnOffer } from './screens.ts'
+
+export type PaletteCommand = { group: string; label: string; id?: string; keys?: string; run: () => void }
+
+type Situation = {
+  clusters: ClusterView[]
+  cluster: ClusterView | undefined
+  nodes: NodeView[]
+  opened: NodeView | undefined
+}
+
+type Entry = Omit<PaletteCommand, 'group'> | false | undefined
+
+const group = (name: string, entries: Entry[]): PaletteCommand[] =>
+  entries.flatMap((entry) => (entry ? [{ group: name, ...entry }] : []))
+
+function fleetCommands(cluster: ClusterView, { nodes, opened }: Situation): PaletteCommand[] {
+  return [
+    ...group('Fleet', [
+      attentionRows(nodes, cluster.banner !== null).length > 0 && {
+        label: 'Open the next node that needs attention',
+        keys: 'N',
+        run: () => openNextInTrouble(1),
+      },
+      { label: 'Search the nodes', keys: '/', run: focusSearch },
+      nodes.some((node) => !node.connected) && {
+        label: 'Connect again to every node that is not connected',
+        run: () => retry(cluster.id, null),
+      },
+      opened && {
+        label: opened.spare ? `Unmark ${opened.name} as spare` : `Mark ${opened.name} as spare`,
+        run: () => setSpare(cluster, opened.name, !opened.spare),
+      },
+      opened && { label: `Close ${opened.name}`, keys: 'Esc', run: closeNode },
+    ]),
+    ...group(
+      'Lenses',
+      LENSES.map((lens) => ({ label: `${lens.label} lens`, keys: lens.key, run: () => chooseLens(lens) })),
+    ),
+    ...group(
+      'Filters',
+      FILTERS.map(({ value, label }) => ({ label: `Show: ${label}`, run: () => chooseFilter(value) })),
+    ),
+  ]
+}
+
+/** Only what would do something now is offered. */
+export function commandsFor(situation: Situation): PaletteCommand[] {
+  const { clusters, cluster } = situation
+  const practice = clusters.find((other) => other.simulated)
+  return [
+    ...group(
+      'Go to',
+      screensOnOffer(cluster !== undefined).map(({ id, label }) => ({ label, run: () => showScreen(id) })),
+    ),
+    ...group('Clusters', [
+      ...clusters
+        .filter((other) => other.id !== cluster?.id)
+        .map(({ id, settings, simulated }) => ({
+          id,
+          label: `Switch to ${settings.name}${simulated ? ' (simulated)' : ''}`,
+          run: () => chooseCluster(id),
+        })),
+      { label: 'Connect a cluster', run: () => openDialog('connect') },
+      practice
+        ? { label: 'Close the practice cluster', run: () => closePractice(practice.id) }
+        : { label: 'Try the practice cluster', run: startPractice },
+      cluster && !cluster.simulated && { label: `Remove ${cluster.settings.name}…`, run: () => openDialog('remove') },
+    ]),
+    ...(cluster ? fleetCommands(cluster, situation) : []),
+    ...group('Window', [
+      ...THEMES.map((theme) => ({ label: `Use the ${theme} theme`, run: () => chooseTheme(theme) })),
+      { label: 'List the keys', keys: '?', run: () => openDialog('keys') },
+    ]),
+  ]
+}

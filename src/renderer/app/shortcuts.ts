@@ -1,0 +1,43 @@
+import { LENSES } from '../features/fleet/lenses.ts'
+import {
+  chooseLens,
+  closeNode,
+  focusSearch,
+  openNextInTrouble,
+  showAll,
+  useView,
+} from '../features/fleet/view-store.ts'
+import { dialogIsOpen, IS_MAC, isTextField } from '../ui/keyboard.ts'
+import { closeDialog, openDialog, useNavigation } from './navigation.ts'
+
+function stepBack(): void {
+  if (useNavigation.getState().screen !== 'fleet') return
+  if (useView.getState().opened) closeNode()
+  else showAll()
+}
+
+function actionFor(event: KeyboardEvent): (() => void) | undefined {
+  const key = event.key.toLowerCase()
+  if (key === 'k' && (IS_MAC ? event.metaKey : event.ctrlKey)) {
+    if (useNavigation.getState().dialog === 'palette') return closeDialog
+    return dialogIsOpen() ? undefined : () => openDialog('palette')
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey || dialogIsOpen() || isTextField(event.target)) return
+  if (key === 'escape') return stepBack
+  // Menus and lists use letters to jump to an entry.
+  if (event.target instanceof Element && event.target.closest('select, [role=menu]')) return
+  if (key === '?') return () => openDialog('keys')
+  if (key === '/') return focusSearch
+  if (key === 'n') return () => openNextInTrouble(event.shiftKey ? -1 : 1)
+  const lens = LENSES.find((entry) => entry.key === key)
+  return lens && (() => chooseLens(lens))
+}
+
+export function listenForShortcuts(): void {
+  window.addEventListener('keydown', (event) => {
+    const action = event.defaultPrevented || event.isComposing ? undefined : actionFor(event)
+    if (!action) return
+    event.preventDefault()
+    action()
+  })
+}

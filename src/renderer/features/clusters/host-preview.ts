@@ -1,0 +1,26 @@
+import { namesIn } from '../../../core/fleet/cluster.ts'
+import { messageOf } from '../../../core/input-error.ts'
+import { count } from '../../ui/format.ts'
+
+export type HostPreview = { summary: string | null; error: string | null; suggestedName: string }
+
+/** What a host list comes to, shown while it is typed. */
+export function previewHosts(list: string): HostPreview {
+  try {
+    const names = namesIn(list)
+    const [first] = names
+    if (first === undefined) return { summary: null, error: null, suggestedName: '' }
+    const span = names.length <= 3 ? names.join(', ') : `${first} … ${names.at(-1)}`
+    const stem = names.length === 1 ? first : first.replace(/[-_.]*\d.*$/, '') || first
+    return { summary: `${count(names.length, 'node')}: ${span}`, error: null, suggestedName: stem.slice(0, 70) }
+  } catch (error) {
+    return { summary: null, error: messageOf(error), suggestedName: '' }
+  }
+}
+
+/** Two clusters of gpu-[…] should not look the same in the switcher. */
+export function unusedName(name: string, taken: string[]): string {
+  let candidate = name
+  for (let number = 2; taken.includes(candidate); number++) candidate = `${name} ${number}`
+  return candidate
+}

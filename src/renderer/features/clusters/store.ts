@@ -1,0 +1,16 @@
+import { create } from 'zustand'
+import type { Draft } from './draft.ts'
+
+/**
+ * Unsaved edits by cluster id. Only the fields that were touched are held, and they lie over the live settings:
+ * an update cannot overwrite typing, and saving cannot undo a spare that was marked meanwhile.
+ */
+export const useEdits = create<{ edits: Record<string, Partial<Draft> | undefined> }>(() => ({ edits: {} }))
+
+export function edit(clusterId: string, change: Partial<Draft>): void {
+  useEdits.setState(({ edits }) => ({ edits: { ...edits, [clusterId]: { ...edits[clusterId], ...change } } }))
+}
+
+export function discardEdits(clusterId: string): void {
+  useEdits.setState(({ edits }) => ({ edits: { ...edits, [clusterId]: undefined } }))
+}

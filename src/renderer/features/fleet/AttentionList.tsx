@@ -1,0 +1,121 @@
+import { type KeyboardEvent, useState } from 'react'
+import type { NodeView } from '../../../core/fleet/views.ts'
+import { foldHosts } from '../../../core/hosts/fold.ts'
+import { Age } from '../../ui/Age.tsx'
+import { count, dotted, utcTime } from '../../ui/format.ts'
+import { StateChip, StateIcon } from '../../ui/StateChip.tsx'
+import { type AttentionRow, attentionRows } from './attention.ts'
+import { hasMuted } from './tally.ts'
+import { revealNode, setQuery, useView } from './view-store.ts'
+import './attention.css'
+
+/** A few hundred different troubles are already more than anyone reads; the grid and its filter hold the rest. */
+const MAX_ROWS = 200
+
+function Quiet({ nodes }: { nodes: NodeView[] }) {
+  const waiting = nodes.filter((node) => node.starting).length
+  const unseen = nodes.filter((node) => node.state === 'unknown').length - waiting
+  const unchecked = nodes.filter((node) => node.unchecked.length > 0).length
+  const muted = nodes.filter(hasMuted).length
+  const allClear = nodes.length > 0 && nodes.every((node) => node.state === 'healthy')
+  return (
+    <div className="attention-quiet">
+      <StateIcon state={allClear ? 'healthy' : 'unknown'} size={14} />
+      <p>
+        {allClear && 'Nothing needs attention.'}
+        {waiting > 0 && `Waiting for the first reading of ${count(waiting, 'node')}. `}
+        {unseen > 0 && `The state of ${count(unseen, 'node')} is not known.`}
+      </p>
+      <p className="note">
+        {dotted([
+          unchecked > 0 && `${count(unchecked, 'node')} partly unchecked`,
+          muted > 0 && `${count(muted, 'node')} with a muted finding`,
+        ])}
+      </p>
+    </div>
+  )
+}
+
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const item = event.currentTarget.parentElement
+  const targets: Record<string, Element | null | undefined> = {
+    ArrowDown: item?.nextElementSibling,
+    ArrowUp: item?.previousElementSibling,
+    Home: item?.parentElement?.firstElementChild,
+    End: item?.parentElement?.lastElementChild,
+  }
+  if (!(event.key in targets)) return
+  event.preventDefault()
+  targets[event.key]?.querySelector('button')?.focus()
+}
+
+type RowProps = { row: AttentionRow; tabStop: boolean; onFocus: () => void }
+
+function Row({ row, tabStop, onFocus }: RowProps) {
+  const current = useView(({ opened }) => opened !== null && row.names.includes(opened.name))
+  const hosts = foldHosts(row.names)
+  return (
+    <button
+      type="button"
+      className={`attention-row ${row.state}`}
+      aria-current={current}
+      tabIndex={tabStop ? 0 : -1}
+      onFocus={onFocus}
+      onKeyDown={moveFocus}
+      onClick={(event) => {
+        const [first, second] = row.names
+        if (second) setQuery(hosts)
+        if (first) revealNode(first, event.currentTarget)
+      }}
+    >
+      <StateChip state={row.state} />
+      <span className="mono clip attention-hosts" title={hosts}>
+        {hosts}
+      </span>
+      <span className="clip attention-summary" title={row.summary}>
+        {row.summary}
+      </span>
+      <span className="note clip" title={row.remark}>
+        {row.remark}
+      </span>
+      <span className="figures attention-age" title={`Since ${utcTime(row.since)}`}>
+        <Age since={row.since} />
+      </span>
+    </button>
+  )
+}
+
+export function AttentionList({ nodes, underBanner }: { nodes: NodeView[]; underBanner: boolean }) {
+  const [focused, setFocused] = useState<string | null>(null)
+  const all = attentionRows(nodes, underBanner)
+  const rows = all.slice(0, MAX_ROWS)
+  const total = all.reduce((sum, row) => sum + row.names.length, 0)
+  const tabStop = rows.find((row) => row.key === focused) ?? rows[0]
+  return (
+    <section className="panel attention" aria-label="Needs attention">
+      <div className="attention-head">
+        <h2>Needs attention</h2>
+        <p className="note" aria-live="polite">
+          {total > 0 && `${count(total, 'node')}, worst first`}
+          {all.length > MAX_ROWS && `; the first ${MAX_ROWS} rows are listed`}
+        </p>
+        {total > 0 && (
+          <p className="note push">
+            <kbd>N</kbd> opens the next
+          </p>
+        )}
+      </div>
+      {rows.length === 0 ? (
+        <Quiet nodes={nodes} />
+      ) : (
+        <ul className="attention-rows">
+          {rows.map((row) => (
+            <li key={row.key}>
+              <Row row={row} tabStop={row === tabStop} onFocus={() => setFocused(row.key)} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  )
+}

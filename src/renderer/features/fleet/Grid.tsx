@@ -1,0 +1,72 @@
+import { type CSSProperties, type KeyboardEvent, useRef, useState } from 'react'
+import type { NodeView } from '../../../core/fleet/views.ts'
+import { useWidth } from '../../ui/use-width.ts'
+import { columnsFor, gridRows, linesOf, moveFrom, sharedPrefixLength } from './grid-rows.ts'
+import { Tile } from './Tile.tsx'
+import { GRID_ID, tileOf, useView } from './view-store.ts'
+
+const longest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0)
+
+export function Grid({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[] }) {
+  const lens = useView((view) => view.lens)
+  const opened = useView((view) => view.opened?.name)
+  const [focused, setFocused] = useState<string | null>(null)
+  const ref = useRef<HTMLDivElement>(null)
+  const width = useWidth(ref)
+
+  const names = nodes.map((node) => node.name)
+  const prefix = sharedPrefixLength(names)
+  const rows = gridRows(nodes, shown)
+  const labelWidth = Math.min(132, Math.max(68, 14 + 7.2 * longest(rows.map((row) => row.label))))
+  const columns = columnsFor(width - labelWidth, Math.max(1, ...rows.map((row) => row.size)), longest(names) - prefix)
+  const lines = linesOf(rows, columns)
+  const tabStop = shown.find((node) => node.name === focused)?.name ?? lines[0]?.[0]
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const next = tabStop && moveFrom(lines, tabStop, event.key)
+    if (!next) return
+    event.preventDefault()
+    tileOf(next)?.focus()
+  }
+
+  // Tiles keep their size while a search hides some, so the height is shared among the lines of the whole cluster.
+  const wholeLines = shown.length === nodes.length ? lines : linesOf(gridRows(nodes, nodes), columns)
+  const sizes = { '--columns': columns, '--lines': wholeLines.length, '--label': `${labelWidth}px` } as CSSProperties
+  return (
+    <div className="grid-scroll">
+      <div
+        ref={ref}
+        id={GRID_ID}
+        className="grid"
+        role="toolbar"
+        aria-label="Node grid"
+        style={sizes}
+        onKeyDown={onKeyDown}
+      >
+        {rows.map((row) => (
+          <fieldset key={row.key} className="grid-row" aria-label={`${row.label}, ${row.tally}`}>
+            <div className="grid-label">
+              <span className="mono clip" title={row.label}>
+                {row.label}
+              </span>
+              <span className={row.short ? 'note short' : 'note'}>{row.tally}</span>
+            </div>
+            <div className="grid-tiles">
+              {row.nodes.map((node) => (
+                <Tile
+                  key={node.name}
+                  node={node}
+                  shortName={node.name.slice(prefix)}
+                  lens={lens}
+                  selected={node.name === opened}
+                  tabStop={node.name === tabStop}
+                  onFocus={setFocused}
+                />
+              ))}
+            </div>
+          </fieldset>
+        ))}
+      </div>
+    </div>
+  )
+}

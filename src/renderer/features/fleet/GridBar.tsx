@@ -1,0 +1,79 @@
+import { Search } from 'lucide-react'
+import { ToggleGroup } from 'radix-ui'
+import type { KeyboardEvent } from 'react'
+import type { NodeView } from '../../../core/fleet/views.ts'
+import { Select } from '../../ui/Field.tsx'
+import { count, dotted, figure } from '../../ui/format.ts'
+import { hasSwitches } from './grid-rows.ts'
+import { LENSES } from './lenses.ts'
+import { FILTERS } from './search.ts'
+import { isFaulty } from './tally.ts'
+import { chooseFilter, chooseLens, GRID_ID, openNode, SEARCH_ID, setQuery, useView } from './view-store.ts'
+
+function summaryOf(nodes: NodeView[]): string {
+  const part = (word: string, keeps: (node: NodeView) => boolean) => {
+    const amount = nodes.filter(keeps).length
+    return amount > 0 && `${figure(amount)} ${word}`
+  }
+  return dotted([
+    part('unusable', isFaulty),
+    part('unknown', (node) => node.state === 'unknown'),
+    part('spare', (node) => node.spare),
+  ])
+}
+
+const focusGrid = () => document.querySelector<HTMLElement>(`#${GRID_ID} [tabindex="0"]`)?.focus()
+
+export function GridBar({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[] }) {
+  const { lens, query, filter } = useView()
+  const narrowed = query.trim() !== '' || filter !== 'all'
+  const summary = narrowed ? `Showing ${figure(shown.length)} of ${count(nodes.length, 'node')}` : summaryOf(nodes)
+
+  function onSearchKey(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing || !['Enter', 'ArrowDown', 'Escape'].includes(event.key)) return
+    event.preventDefault()
+    const [only, second] = shown
+    if (event.key === 'Escape' && query !== '') setQuery('')
+    else if (event.key === 'Enter' && only && !second) openNode(only.name)
+    else focusGrid()
+  }
+
+  return (
+    <div className="grid-bar">
+      <h2>Nodes by {hasSwitches(nodes) ? 'switch' : 'group'}</h2>
+      <p className="note clip grid-summary" title={summary}>
+        {summary}
+      </p>
+      <div className="grid-search">
+        <Search size={13} />
+        <input
+          id={SEARCH_ID}
+          type="search"
+          className="input"
+          aria-label="Search nodes"
+          placeholder="Search"
+          spellCheck={false}
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+          onKeyDown={onSearchKey}
+        />
+        {query === '' && <kbd>/</kbd>}
+      </div>
+      <div className={filter === 'all' ? 'grid-filter' : 'grid-filter active'}>
+        <Select label="Filter by state" value={filter} options={FILTERS} onChange={chooseFilter} />
+      </div>
+      <ToggleGroup.Root type="single" className="lenses" aria-label="Lens" value={lens.key}>
+        {LENSES.map((entry) => (
+          <ToggleGroup.Item
+            key={entry.key}
+            value={entry.key}
+            title={`Key ${entry.key}`}
+            onClick={() => chooseLens(entry)}
+          >
+            {entry.label}
+          </ToggleGroup.Item>
+        ))}
+      </ToggleGroup.Root>
+    </div>
+  )
+}

@@ -1,0 +1,116 @@
+import { BellOff, Diamond, EyeOff, Unplug } from 'lucide-react'
+import { memo } from 'react'
+import type { NodeView } from '../../../core/fleet/views.ts'
+import { Age } from '../../ui/Age.tsx'
+import { StateIcon } from '../../ui/StateChip.tsx'
+import { STATE_WORDS } from '../../ui/states.ts'
+import { headlineOf } from './headline.ts'
+import { type CellLook, cellLook, type Lens, lensReading } from './lenses.ts'
+import { hasMuted } from './tally.ts'
+import { openNode } from './view-store.ts'
+import './tile.css'
+
+export function Cell({ look }: { look: CellLook }) {
+  return (
+    <span className={`cell ${look}`}>
+      {(look === 'critical' || look === 'warning') && <StateIcon state={look} size={10} />}
+    </span>
+  )
+}
+
+function Label({ node, reading }: { node: NodeView; reading: string | null }) {
+  if (node.state === 'unknown') {
+    return <span className="clip">? {!node.starting && <Age since={node.readAt ?? node.stateSince} />}</span>
+  }
+  if (node.state === 'unreachable') return <Age since={node.stateSince} />
+  if (node.state !== 'healthy') {
+    return (
+      <>
+        <StateIcon state={node.state} size={10} />
+        <span className="clip">{headlineOf(node)?.finding?.label ?? STATE_WORDS[node.state]}</span>
+      </>
+    )
+  }
+  return (
+    <>
+      {node.spare && <Diamond size={9} strokeWidth={2.5} />}
+      <span className="clip">{reading ?? (node.spare && 'Spare')}</span>
+    </>
+  )
+}
+
+function Body({ node, lens }: { node: NodeView; lens: Lens }) {
+  if (node.state === 'unreachable') {
+    return (
+      <span className="tile-words">
+        <Unplug size={10} />
+        Unreachable
+      </span>
+    )
+  }
+  const gpus = node.gpus.length
+  if (gpus === 0) {
+    if (node.state === 'unknown') return <span className="tile-cells hatched" />
+    return (
+      <span className="tile-words">{node.role === 'login' || node.role === 'storage' ? node.role : 'No GPUs'}</span>
+    )
+  }
+  const columns = gpus <= 4 ? gpus : Math.ceil(gpus / 2)
+  return (
+    <span className="tile-cells" style={{ gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))` }}>
+      {node.gpus.map((gpu) => (
+        <Cell key={gpu.slot} look={cellLook(node, gpu, lens)} />
+      ))}
+    </span>
+  )
+}
+
+type Props = {
+  node: NodeView
+  shortName: string
+  lens: Lens
+  selected: boolean
+  tabStop: boolean
+  onFocus: (name: string) => void
+}
+
+export const Tile = memo(function Tile({ node, shortName, lens, selected, tabStop, onFocus }: Props) {
+  const reading = lensReading(node, lens)
+  const unchecked = node.unchecked.length > 0
+  const muted = hasMuted(node)
+  const description = [
+    node.name,
+    STATE_WORDS[node.state],
+    headlineOf(node)?.summary,
+    node.spare && 'spare',
+    unchecked && 'partly unchecked',
+    muted && 'has a muted finding',
+    reading && `${lens.label} ${reading}`,
+  ]
+    .filter(Boolean)
+    .join(', ')
+  return (
+    <button
+      type="button"
+      className={`tile ${node.state}${node.spare ? ' spare' : ''}`}
+      data-node={node.name}
+      aria-label={description}
+      aria-current={selected}
+      title={description}
+      tabIndex={tabStop ? 0 : -1}
+      onFocus={() => onFocus(node.name)}
+      // A click with no press behind it came from the keyboard, whose user goes on in the inspector.
+      onClick={(event) => openNode(node.name, { focus: event.detail === 0 })}
+    >
+      <span className="tile-head">
+        <span className="tile-name clip">{shortName}</span>
+        {unchecked && <EyeOff size={11} className="tile-mark" />}
+        {muted && <BellOff size={11} className="tile-mark" />}
+        <span className="tile-label">
+          <Label node={node} reading={reading} />
+        </span>
+      </span>
+      <Body node={node} lens={lens} />
+    </button>
+  )
+})

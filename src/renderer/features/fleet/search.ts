@@ -1,0 +1,68 @@
+import type { NodeView } from '../../../core/fleet/views.ts'
+import { expandHosts } from '../../../core/hosts/expand.ts'
+import { messageOf } from '../../../core/input-error.ts'
+import { hasMuted, isFaulty } from './tally.ts'
+
+export const FILTERS = [
+  { value: 'all', label: 'All nodes', keeps: () => true },
+  { value: 'attention', label: 'Not healthy', keeps: (node) => node.state !== 'healthy' },
+  { value: 'fault', label: 'Faults', keeps: isFaulty },
+  { value: 'unreachable', label: 'Unreachable', keeps: (node) => node.state === 'unreachable' },
+  { value: 'warning', label: 'Warnings', keeps: (node) => node.state === 'warning' },
+  { value: 'unknown', label: 'Unknown', keeps: (node) => node.state === 'unknown' },
+  { value: 'healthy', label: 'Healthy', keeps: (node) => node.state === 'healthy' },
+  { value: 'spare', label: 'Spares', keeps: (node) => node.spare },
+  { value: 'unchecked', label: 'Unchecked', keeps: (node) => node.unchecked.length > 0 },
+  { value: 'muted', label: 'Muted', keeps: hasMuted },
+] as const satisfies { value: string; label: string; keeps: (node: NodeView) => boolean }[]
+
+export type Filter = (typeof FILTERS)[number]['value']
+
+export type Search = {
+  among: (nodes: NodeView[]) => NodeView[]
+  /** Why text that looks like a host list is not one. */
+  problem: string | null
+}
+
+const wordsOf = (node: NodeView) => [
+  node.name,
+  node.switch,
+  node.group,
+  node.unknownReason,
+  node.lastKnown,
+  ...node.gpus.map((gpu) => gpu.model),
+  ...node.findings.flatMap((finding) => [finding.summary, finding.label]),
+]
+
+const detailsOf = (node: NodeView) => [
+  ...node.gpus.flatMap((gpu) => [gpu.serial, gpu.uuid, gpu.pciBusId]),
+  ...node.findings.map((finding) => finding.evidence),
+]
+
+function hostsIn(query: string): { hosts: Set<string>; problem: string | null } {
+  try {
+    return { hosts: new Set(expandHosts(query)), problem: null }
+  } catch (error) {
+    return { hosts: new Set(), problem: query.includes('[') ? messageOf(error) : null }
+  }
+}
+
+export function searchFor(query: string): Search {
+  const phrase = query.trim().toLowerCase()
+  if (phrase === '') return { among: (nodes) => nodes, problem: null }
+  const { hosts, problem } = hostsIn(query.trim())
+  const mentions = (texts: (string | null)[]) => texts.some((text) => text?.toLowerCase().includes(phrase))
+  return {
+    problem,
+    among(nodes) {
+      const found = nodes.filter((node) => hosts.has(node.name) || mentions(wordsOf(node)))
+      // "017" and "gpu-01" are in many a serial and UUID, so those are searched only when nothing else matches.
+      return found.length > 0 ? found : nodes.filter((node) => mentions(detailsOf(node)))
+    },
+  }
+}
+
+export function shownNodes(nodes: NodeView[], search: Search, filter: Filter): NodeView[] {
+  const chosen = FILTERS.find(({ value }) => value === filter)
+  return search.among(nodes).filter((node) => chosen?.keeps(node))
+}

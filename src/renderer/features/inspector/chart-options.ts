@@ -1,0 +1,69 @@
+import type uPlot from 'uplot'
+import { figure, utcClock } from '../../ui/format.ts'
+import { lonePoints } from './chart-data.ts'
+
+export const CHART_HEIGHT = 112
+
+/** The axis is never shorter than this, so that a few seconds of noise do not look like a trend. */
+const LEAST_SPAN_S = 300
+
+type Look = {
+  width: number
+  lines: number
+  /** The token that colours the last line, which is drawn on top. */
+  highlight: string | null
+  range: (low: number, high: number) => [number, number]
+  onHover: (index: number | null) => void
+}
+
+export function chartOptions({ width, lines, highlight, range, onHover }: Look): uPlot.Options {
+  const tokens = getComputedStyle(document.documentElement)
+  const token = (name: string) => tokens.getPropertyValue(name)
+  const axis = { stroke: token('--muted'), font: `11px ${token('--sans')}`, ticks: { show: false }, gap: 4 }
+  const line = (colour: string, thickness: number): uPlot.Series => ({
+    stroke: colour,
+    width: thickness,
+    points: { show: false, size: 4, fill: colour, filter: (plot, series) => lonePoints(plot.data[series] ?? []) },
+  })
+  return {
+    width,
+    height: CHART_HEIGHT,
+    padding: [8, 14, 0, 0],
+    legend: { show: false },
+    cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
+    hooks: { setCursor: [(plot) => onHover(plot.cursor.idx ?? null)] },
+    scales: {
+      x: {
+        time: false,
+        range: ({ data: [seconds] }) => {
+          const last = seconds[seconds.length - 1] ?? 0
+          return [Math.min(seconds[0] ?? 0, last - LEAST_SPAN_S), last]
+        },
+      },
+      y: { range: (_, low, high) => range(low ?? 0, high ?? 0) },
+    },
+    axes: [
+      {
+        ...axis,
+        size: 22,
+        space: 56,
+        grid: { show: false },
+        incrs: [60, 120, 300, 600, 900, 1800, 3600, 21_600, 86_400],
+        values: (_, ticks) => ticks.map((second) => utcClock(second * 1000).slice(0, 5)),
+      },
+      {
+        ...axis,
+        size: 36,
+        space: 24,
+        grid: { stroke: token('--line'), width: 1 },
+        values: (_, ticks) => ticks.map(figure),
+      },
+    ],
+    series: [
+      {},
+      ...Array.from({ length: lines }, (_, at) =>
+        highlight && at === lines - 1 ? line(token(highlight), 2) : line(token('--data'), 1),
+      ),
+    ],
+  }
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react'
+import type { Finding } from '../../core/health/finding.ts'
+import { CopyButton } from './CopyButton.tsx'
+import { whenText } from './copied-text.ts'
+import { ScrollBox } from './ScrollBox.tsx'
+import { StateChip } from './StateChip.tsx'
+import './finding-card.css'
+
+type Props = {
+  finding: Finding & { since?: number }
+  /** False when the summary already stands above the card as a headline. */
+  titled?: boolean
+  copyText: () => string
+  remark?: ReactNode
+  /** Buttons to put after Copy. */
+  children?: ReactNode
+}
+
+export function FindingCard({ finding, titled = true, copyText, remark, children }: Props) {
+  const when = whenText(finding)
+  return (
+    <article className="finding" aria-label={finding.summary}>
+      {titled && (
+        <div className="finding-title">
+          <StateChip state={finding.severity} />
+          <h3>{finding.summary}</h3>
+        </div>
+      )}
+      {remark}
+      {(when || finding.evidence) && (
+        <ScrollBox label="Evidence" className="well mono">
+          {when && <div className="finding-when">{when}</div>}
+          {finding.evidence}
+        </ScrollBox>
+      )}
+      {finding.action && (
+        <div className="finding-action">
+          <strong>Recommended</strong>
+          <p>{finding.action}</p>
+        </div>
+      )}
+      <div className="row wraps">
+        <CopyButton text={copyText} />
+        {children}
+      </div>
+    </article>
+  )
+}

@@ -1,0 +1,14 @@
+import type { Bridge, Replies, Request, RequestName } from '../../core/api.ts'
+
+declare global {
+  interface Window {
+    warroom: Bridge
+  }
+}
+
+/** Asks the engine, and throws its message if it refuses. */
+export async function call<Name extends RequestName>(name: Name, request: Request<Name>): Promise<Replies[Name]> {
+  const outcome = await window.warroom.call(name, request)
+  if (!outcome.ok) throw new Error(outcome.message)
+  return outcome.value
+}
