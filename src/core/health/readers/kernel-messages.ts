@@ -53,7 +53,7 @@ export const RULES: Rule[] = [
   },
   {
     fragments: ['fallen off the bus'],
-    pattern: withPci(/(?:GPU (?:at )?(?:PCI:)?<pci>.{0,120}|NVRM: .{0,80}|GPU has )fallen off the bus/),
+    pattern: withPci(/(?:GPU (?:at )?(?:PCI:)?<pci>.{0,120}|NVRM: (?:system has )?|GPU has )fallen off the bus/),
     read: ({ pci }) => ({ kind: 'off-bus', pci: pciAddress(pci ?? null) }),
   },
   {

@@ -62,7 +62,8 @@ function readToolOutput(text: string, lines: string[]): SavedOutput | null {
   if (has(/^List of valid properties to query/)) return { kind: 'nvidia-smi-help' }
   if (has(/^\s*GPU0\s.*CPU Affinity/)) return { kind: 'nvidia-smi-topo' }
 
-  const nvlinks = readNvlinkStatus(text)
+  // A lost GPU outweighs the links of the others, so such a listing is read as a list of GPUs.
+  const nvlinks = lines.some(isNvidiaError) ? [] : readNvlinkStatus(text)
   if (nvlinks.some((gpu) => gpu.allInactive || gpu.activeGBps.length > 0)) return { kind: 'nvidia-smi-nvlink', nvlinks }
   if (nvlinks.length > 0 && has(/^\s*Link \d+/)) {
     throw new InputError('One listing of NVLink counters cannot show whether they rise. Use nvidia-smi nvlink -s.')
