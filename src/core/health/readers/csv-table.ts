@@ -9,7 +9,7 @@ const PROMPT = /^(?:\(\S+\) )?(?:\[[^\]]{1,100}\]|[\w.-]+@[\w.-]+[: ]\S{0,100})?
 const parse = (text: string, delimiter: string) =>
   Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data.map((row) => row.map((cell) => cell.trim()))
 
-const columnName = (cell: string) => (cell.split('[')[0] ?? '').trim().toLowerCase()
+const columnName = (cell: string) => (cell.split('[')[0] ?? '').trim().toLowerCase().replaceAll(' ', '_')
 
 /** Finds the header below any prompt or title, and reads the rows under it. Null where no line is a header. */
 export function csvTable(lines: string[], isHeader: (columns: string[]) => boolean): CsvTable | null {
@@ -21,8 +21,9 @@ export function csvTable(lines: string[], isHeader: (columns: string[]) => boole
     if (!isHeader(columns)) continue
 
     const body = lines.slice(at + 1).filter((row) => row !== line && !isNvidiaMessage(row) && !PROMPT.test(row))
-    // Line by line, so that a stray quote cannot swallow the rows after it.
-    const rows = body.flatMap((row) => parse(row, delimiter))
+    // Quoted text goes line by line, so that a stray quote cannot swallow the rows after it.
+    const joined = body.join('\n')
+    const rows = (joined.includes('"') ? body : [joined]).flatMap((text) => parse(text, delimiter))
     // A note or a footer fills one cell at most.
     const fewest = Math.min(2, columns.filter(Boolean).length)
     return { columns, rows: rows.filter((cells) => cells.filter(Boolean).length >= fewest) }

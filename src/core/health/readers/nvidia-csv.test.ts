@@ -63,6 +63,7 @@ test.each([
   ['quotes', rewrite(',', (cell) => `"${cell}"`)],
   ['semicolons and decimal commas', rewrite(';').replaceAll('71.25 W', '71,25').replaceAll('81559 MiB', '81.559')],
   ['a header in capitals', csv.replace(/.*/, (header) => header.toUpperCase())],
+  ['a header in words', csv.replace(/.*/, (header) => header.replaceAll('_', ' '))],
   ['a repeated header', csv + csv],
 ])('reads the same with %s', (_, text) => {
   expect(readNvidiaCsv(text)).toEqual(readNvidiaCsv(csv))

@@ -23,7 +23,7 @@ function sectionsIn(text: string): z.infer<typeof Sections> {
 
 /** The first of the keys that has a value. Their case differs between ROCm 5 and 6. */
 function lookUpIn(section: Record<string, unknown> = {}) {
-  const values = new Map(Object.entries(section).map(([key, value]) => [key.toLowerCase(), String(value).trim()]))
+  const values = new Map(Object.entries(section).map(([key, value]) => [key.toLowerCase(), String(value ?? '').trim()]))
   return (...keys: string[]) => keys.map((key) => values.get(key)).find((value) => textValue(value) !== null)
 }
 
@@ -71,5 +71,6 @@ export function readRocmSmi(text: string): GpuReport {
   const gpus = Object.entries(sections).flatMap(([name, card]) =>
     /^card\d+$/.test(name) ? cardReading(Number(name.slice('card'.length)), card, driver) : [],
   )
+  gpus.sort((a, b) => (a.index ?? 0) - (b.index ?? 0))
   return { gpus, lost: [], failure: gpus.length > 0 ? null : failureIn(plain), warnings: [] }
 }

@@ -49,7 +49,7 @@ function isHeaderlessCsv(lines: string[]): boolean {
 function withGpus(kind: GpuOutputKind, report: GpuReport): SavedOutput {
   const saysNothing = report.gpus.length + report.lost.length === 0 && (report.failure?.kind ?? 'other') === 'other'
   if (saysNothing)
-    throw new InputError(`This looks like ${kind} output, but it is cut short: no GPU can be read from it.`)
+    throw new InputError(`This looks like ${kind} output, but it is cut short or damaged: no GPU can be read from it.`)
   return { kind, report }
 }
 
