@@ -18,7 +18,8 @@ function Clocks() {
   const now = useClock((clock) => clock.now)
   return (
     <p className="top-clocks figures">
-      <strong>{utcClock(now)}</strong> UTC <span title="This computer's time">{LOCAL.format(now)}</span>
+      <strong>{utcClock(now)}</strong> UTC{' '}
+      <span title="This computer's time">{LOCAL.format(now).replace(',', '')}</span>
     </p>
   )
 }

@@ -13,6 +13,9 @@ export const utcClock = (at: number): string => iso(at).slice(11, 19)
 
 export const utcTime = (at: number): string => `${iso(at).slice(0, 10)} ${utcClock(at)} UTC`
 
+/** Leaves the date out when it is today's. */
+export const recentUtcTime = (at: number, now: number): string => utcTime(at).replace(`${iso(now).slice(0, 10)} `, '')
+
 export const figure = (value: number): string => value.toLocaleString('en-GB')
 
 export const count = (amount: number, noun: string): string => `${figure(amount)} ${noun}${amount === 1 ? '' : 's'}`

@@ -1,20 +1,20 @@
 import { namesIn } from '../../../core/fleet/cluster.ts'
-import { messageOf } from '../../../core/input-error.ts'
 import { count } from '../../ui/format.ts'
 
-export type HostPreview = { summary: string | null; error: string | null; suggestedName: string }
+export type HostPreview = { summary: string | null; suggestedName: string }
 
 /** What a host list comes to, shown while it is typed. */
 export function previewHosts(list: string): HostPreview {
   try {
     const names = namesIn(list)
     const [first] = names
-    if (first === undefined) return { summary: null, error: null, suggestedName: '' }
+    if (first === undefined) return { summary: null, suggestedName: '' }
     const span = names.length <= 3 ? names.join(', ') : `${first} … ${names.at(-1)}`
     const stem = names.length === 1 ? first : first.replace(/[-_.]*\d.*$/, '') || first
-    return { summary: `${count(names.length, 'node')}: ${span}`, error: null, suggestedName: stem.slice(0, 70) }
-  } catch (error) {
-    return { summary: null, error: messageOf(error), suggestedName: '' }
+    return { summary: `${count(names.length, 'node')}: ${span}`, suggestedName: stem.slice(0, 70) }
+  } catch {
+    // The settings' own check gives the cause.
+    return { summary: null, suggestedName: '' }
   }
 }
 

@@ -1,24 +1,30 @@
-import { type CSSProperties, type KeyboardEvent, useRef, useState } from 'react'
+import { type CSSProperties, type KeyboardEvent, useDeferredValue, useRef, useState } from 'react'
 import type { NodeView } from '../../../core/fleet/views.ts'
 import { useWidth } from '../../ui/use-width.ts'
-import { columnsFor, gridRows, linesOf, moveFrom, sharedPrefixLength } from './grid-rows.ts'
+import { columnsFor, gridRows, linesOf, moveFrom } from './grid-rows.ts'
+import { shortener } from './short-names.ts'
 import { Tile } from './Tile.tsx'
 import { GRID_ID, tileOf, useView } from './view-store.ts'
 
 const longest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, text.length), 0)
 
 export function Grid({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[] }) {
-  const lens = useView((view) => view.lens)
+  // A new lens redraws every tile, which must not hold up the keyboard in a large cluster.
+  const lens = useDeferredValue(useView((view) => view.lens))
   const opened = useView((view) => view.opened?.name)
   const [focused, setFocused] = useState<string | null>(null)
   const ref = useRef<HTMLDivElement>(null)
   const width = useWidth(ref)
 
   const names = nodes.map((node) => node.name)
-  const prefix = sharedPrefixLength(names)
+  const shorten = shortener(names)
   const rows = gridRows(nodes, shown)
   const labelWidth = Math.min(132, Math.max(68, 14 + 7.2 * longest(rows.map((row) => row.label))))
-  const columns = columnsFor(width - labelWidth, Math.max(1, ...rows.map((row) => row.size)), longest(names) - prefix)
+  const columns = columnsFor(
+    width - labelWidth,
+    Math.max(1, ...rows.map((row) => row.size)),
+    longest(names.map(shorten)),
+  )
   const lines = linesOf(rows, columns)
   const tabStop = shown.find((node) => node.name === focused)?.name ?? lines[0]?.[0]
 
@@ -46,7 +52,7 @@ export function Grid({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[] })
         {rows.map((row) => (
           <fieldset key={row.key} className="grid-row" aria-label={`${row.label}, ${row.tally}`}>
             <div className="grid-label">
-              <span className="mono clip" title={row.label}>
+              <span className="mono" title={row.label}>
                 {row.label}
               </span>
               <span className={row.short ? 'note short' : 'note'}>{row.tally}</span>
@@ -56,7 +62,7 @@ export function Grid({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[] })
                 <Tile
                   key={node.name}
                   node={node}
-                  shortName={node.name.slice(prefix)}
+                  shortName={shorten(node.name)}
                   lens={lens}
                   selected={node.name === opened}
                   tabStop={node.name === tabStop}

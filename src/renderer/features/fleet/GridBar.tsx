@@ -3,23 +3,23 @@ import { ToggleGroup } from 'radix-ui'
 import type { KeyboardEvent } from 'react'
 import type { NodeView } from '../../../core/fleet/views.ts'
 import { Select } from '../../ui/Field.tsx'
-import { count, dotted, figure } from '../../ui/format.ts'
+import { figure } from '../../ui/format.ts'
 import { hasSwitches } from './grid-rows.ts'
 import { LENSES } from './lenses.ts'
 import { FILTERS } from './search.ts'
 import { isFaulty } from './tally.ts'
 import { chooseFilter, chooseLens, GRID_ID, openNode, SEARCH_ID, setQuery, useView } from './view-store.ts'
 
-function summaryOf(nodes: NodeView[]): string {
+function summaryOf(nodes: NodeView[]): string[] {
   const part = (word: string, keeps: (node: NodeView) => boolean) => {
     const amount = nodes.filter(keeps).length
-    return amount > 0 && `${figure(amount)} ${word}`
+    return amount > 0 ? [`${figure(amount)} ${word}`] : []
   }
-  return dotted([
+  return [
     part('unusable', isFaulty),
     part('unknown', (node) => node.state === 'unknown'),
     part('spare', (node) => node.spare),
-  ])
+  ].flat()
 }
 
 const focusGrid = () => document.querySelector<HTMLElement>(`#${GRID_ID} [tabindex="0"]`)?.focus()
@@ -27,7 +27,7 @@ const focusGrid = () => document.querySelector<HTMLElement>(`#${GRID_ID} [tabind
 export function GridBar({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[] }) {
   const { lens, query, filter } = useView()
   const narrowed = query.trim() !== '' || filter !== 'all'
-  const summary = narrowed ? `Showing ${figure(shown.length)} of ${count(nodes.length, 'node')}` : summaryOf(nodes)
+  const summary = narrowed ? [`${figure(shown.length)} of ${figure(nodes.length)} shown`] : summaryOf(nodes)
 
   function onSearchKey(event: KeyboardEvent): void {
     if (event.nativeEvent.isComposing || !['Enter', 'ArrowDown', 'Escape'].includes(event.key)) return
@@ -41,8 +41,10 @@ export function GridBar({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[]
   return (
     <div className="grid-bar">
       <h2>Nodes by {hasSwitches(nodes) ? 'switch' : 'group'}</h2>
-      <p className="note clip grid-summary" title={summary}>
-        {summary}
+      <p className="note grid-summary">
+        {summary.map((part) => (
+          <span key={part}>{part}</span>
+        ))}
       </p>
       <div className="grid-search">
         <Search size={13} />

@@ -36,19 +36,6 @@ export function gridRows(all: NodeView[], shown: NodeView[]): GridRow[] {
     .filter((row) => row.nodes.length > 0)
 }
 
-/** How many leading characters all names share, never cutting into a number or a word: 4 for gpu-001 and gpu-002. */
-export function sharedPrefixLength(names: string[]): number {
-  const [first] = names
-  if (first === undefined || names.length < 2) return 0
-  let length = 0
-  while (names.every((name) => name.length > length + 1 && name[length] === first[length])) length++
-  const isBoundary = (at: number) =>
-    /[-_.]/.test(first.charAt(at - 1)) ||
-    (!/\d/.test(first.charAt(at - 1)) && names.every((name) => /\d/.test(name.charAt(at))))
-  while (length > 0 && !isBoundary(length)) length--
-  return length
-}
-
 /** Tiles a line: a whole row if it fits, or else the even split of it that does. */
 export function columnsFor(width: number, widestRow: number, longestName: number): number {
   const tileWidth = Math.min(220, 72 + 6.6 * Math.max(3, longestName))

@@ -1,12 +1,12 @@
 import { ToggleGroup } from 'radix-ui'
 import type { GpuView } from '../../../core/fleet/views.ts'
 import { gpuName } from '../../ui/copied-text.ts'
-import { dotted, memory, NOT_READ, reading, utcTime } from '../../ui/format.ts'
+import { dotted, memory, NOT_READ, reading, recentUtcTime } from '../../ui/format.ts'
 import { StateIcon } from '../../ui/StateChip.tsx'
 import { STATE_WORDS } from '../../ui/states.ts'
 
 function readingsOf(gpu: GpuView): string {
-  const seen = gpu.seenAt === null ? null : `last seen ${utcTime(gpu.seenAt)}`
+  const seen = gpu.seenAt === null ? null : `last seen ${recentUtcTime(gpu.seenAt, Date.now())}`
   if (!gpu.present) return seen ? `Remembered, ${seen}` : 'Not seen by Warroom'
   if (gpu.state === 'unknown') return seen ? `Not current, ${seen}` : 'Not current'
   const part = (name: string, value: number | null, unit: string) =>

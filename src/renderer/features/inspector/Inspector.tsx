@@ -20,7 +20,7 @@ function Head({ node }: { node: NodeView }) {
   return (
     <div className="inspector-head">
       <div className="row">
-        <h2>{node.name}</h2>
+        <h2 className={node.name.length > 16 ? 'long' : ''}>{node.name}</h2>
         <StateChip state={node.state} />
         {node.spare && (
           <span className="chip">

@@ -16,6 +16,21 @@ type Look = {
   onHover: (index: number | null) => void
 }
 
+/** A cross where the highlighted line stops before the others do. */
+function markEnd(plot: uPlot, colour: string): void {
+  const values = Array.from(plot.data.at(-1) ?? [])
+  const at = values.findLastIndex((value) => value != null)
+  const [second, value] = [plot.data[0]?.[at], values[at]]
+  if (second === undefined || value == null || at === values.length - 1) return
+  const [x, y, arm] = [plot.valToPos(second, 'x', true), plot.valToPos(value, 'y', true), 4 * devicePixelRatio]
+  const { ctx } = plot
+  ctx.save()
+  ctx.strokeStyle = colour
+  ctx.lineWidth = 2 * devicePixelRatio
+  ctx.stroke(new Path2D(`M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x + arm} ${y - arm}L${x - arm} ${y + arm}`))
+  ctx.restore()
+}
+
 export function chartOptions({ width, lines, highlight, range, onHover }: Look): uPlot.Options {
   const tokens = getComputedStyle(document.documentElement)
   const token = (name: string) => tokens.getPropertyValue(name)
@@ -31,7 +46,10 @@ export function chartOptions({ width, lines, highlight, range, onHover }: Look):
     padding: [8, 14, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
-    hooks: { setCursor: [(plot) => onHover(plot.cursor.idx ?? null)] },
+    hooks: {
+      setCursor: [(plot) => onHover(plot.cursor.idx ?? null)],
+      draw: highlight ? [(plot) => markEnd(plot, token(highlight))] : [],
+    },
     scales: {
       x: {
         time: false,
@@ -54,7 +72,7 @@ export function chartOptions({ width, lines, highlight, range, onHover }: Look):
       {
         ...axis,
         size: 36,
-        space: 24,
+        space: 20,
         grid: { stroke: token('--line'), width: 1 },
         values: (_, ticks) => ticks.map(figure),
       },
