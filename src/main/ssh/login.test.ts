@@ -1,6 +1,9 @@
 import { execFileSync, spawn } from 'node:child_process'
-import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
+import ssh2 from 'ssh2'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import {
   closeAll,
@@ -227,5 +230,28 @@ describe('a rejected login', () => {
           .down()
       ).summary,
     ).toContain('security key')
+  })
+})
+
+test.each([
+  ['System is booting up. Unprivileged users are not permitted to log in yet.', { kind: 'closed', retrying: true }],
+  ['Access denied: you have no active jobs on this node.', { kind: 'login', retrying: false }],
+])('a server that hangs up on a good key, saying "%s"', async (banner, failure) => {
+  // sshd does this when PAM turns an account away, which a test cannot set up without changing the system.
+  const lab = await openLab({ names: [] })
+  const server = new ssh2.Server({ hostKeys: [readFileSync(lab.identityFile)], banner }, (client) => {
+    client.on('error', () => {})
+    client.on('authentication', (login) => {
+      if (login.method !== 'publickey') login.reject(['publickey'])
+      else if (login.signature) client.end()
+      else login.accept()
+    })
+  }).listen(0, '127.0.0.1')
+  later(() => server.close())
+  await once(server, 'listening')
+  const config = configWith(lab, `Port ${(server.address() as AddressInfo).port}\nStrictHostKeyChecking accept-new`)
+  expect(await openSsh(config).watch('127.0.0.1').down()).toMatchObject({
+    ...failure,
+    evidence: expect.stringContaining(banner),
   })
 })
