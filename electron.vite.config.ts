@@ -23,6 +23,6 @@ export default defineConfig({
     plugins: [react()],
     server: { host: '127.0.0.1' },
     // An inlined font would be a data: URL, which the content security policy refuses.
-    build: { target: 'chrome146', minify: true, assetsInlineLimit: 0 },
+    build: { target: 'chrome146', minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
   },
 })

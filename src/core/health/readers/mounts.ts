@@ -21,7 +21,7 @@ const REMOTE = /^(nfs4?|lustre|gpfs|beegfs|ceph|wekafs|cifs|smb3|virtiofs|9p|pan
 const NOT_STORAGE = /^fuse\.(lxcfs|gvfsd-fuse|portal|snapfuse|squashfuse.*|fuse-overlayfs)$/
 const PLUMBING = /^\/(etc|usr|tmp)\//
 
-const unescape = (text: string) =>
+const fromOctal = (text: string) =>
   text.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)))
 
 /** The file systems that hold data, from /proc/self/mountinfo. Other lines are passed over. */
@@ -32,7 +32,7 @@ export function readMounts(text: string): Mount[] {
     const match = /^\d+ \d+ (\d+:\d+) \S+ (\/\S*) (\S+) (?:\S+ )*?- (\S+) \S* (\S+)/.exec(line)
     if (!match) continue
     const [, device = '', escaped = '', options = '', type = '', superOptions = ''] = match
-    const path = unescape(escaped)
+    const path = fromOctal(escaped)
     if (type === 'autofs') automounts.push(path)
     const remote = REMOTE.test(type) && !NOT_STORAGE.test(type)
     // The runtime's own folder is often a disk of its own, and fills up.

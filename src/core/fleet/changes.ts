@@ -1,0 +1,60 @@
+// What a monitor has to write down, given what it has already written of a node.
+import type { NodeState, Severity } from '../health/finding.ts'
+import { findingKey } from '../health/finding.ts'
+import type { NewEvent, ObservationKey } from '../journal/events.ts'
+import type { ObservedNode } from './observed.ts'
+import type { NodeView } from './views.ts'
+
+export type Recorded = {
+  state: NodeState | null
+  open: (ObservationKey & { severity: Severity })[]
+}
+
+/** A failure to connect belongs to no boot. */
+const NO_BOOT = ''
+
+const sameFault = (a: ObservationKey, b: ObservationKey) => a.bootId === b.bootId && findingKey(a) === findingKey(b)
+
+export function changesOf(
+  clusterId: string,
+  { view, observed }: { view: NodeView; observed: ObservedNode },
+  recorded: Recorded,
+  now: number,
+): { events: NewEvent[]; recorded: Recorded } {
+  // Every start begins with a moment of not knowing, which is no change in the node.
+  if (view.starting && view.state === 'unknown') return { events: [], recorded }
+  const events: NewEvent[] = []
+  const ofNode = { clusterId, node: view.name }
+  if (view.state !== recorded.state) {
+    const leading = view.findings.find(({ muted, severity }) => !muted && severity !== 'info')
+    const summary = view.unknownReason ?? leading?.summary ?? null
+    events.push({ occurredAt: now, body: { type: 'node.state', ...ofNode, state: view.state, summary } })
+  }
+
+  const bootId = view.state === 'unreachable' ? NO_BOOT : (observed.memory.boot.id ?? NO_BOOT)
+  const seen = view.findings
+    .filter(({ severity }) => severity !== 'info')
+    .map((finding) => ({ finding, key: { ...ofNode, bootId, check: finding.check, device: finding.device } }))
+  // A fault has ended only if a whole reading lacks it. Silence ends nothing.
+  const whole = view.connected && observed.settled && view.state !== 'unknown' && view.lastKnown === null
+  const hasEnded = (open: ObservationKey) =>
+    !seen.some(({ key }) => sameFault(key, open)) &&
+    (whole || (open.bootId === NO_BOOT && (view.connected || view.state === 'unreachable')))
+  let open = recorded.open.filter((observation) => !hasEnded(observation))
+  for (const { severity, ...key } of recorded.open.filter(hasEnded)) {
+    events.push({ occurredAt: now, body: { type: 'observation.closed', ...key } })
+  }
+  for (const { finding, key } of seen) {
+    const { severity, summary, evidence } = finding
+    if (open.some((observation) => sameFault(key, observation) && observation.severity === severity)) continue
+    const gpus = view.gpus
+      .filter(({ slot }) => finding.gpus?.includes(slot))
+      .map(({ uuid, serial }) => ({ uuid, serial }))
+    events.push({
+      occurredAt: finding.since,
+      body: { type: 'observation.opened', ...key, severity, summary, evidence, gpus },
+    })
+    open = [...open.filter((observation) => !sameFault(key, observation)), { ...key, severity }]
+  }
+  return { events, recorded: { state: view.state, open } }
+}

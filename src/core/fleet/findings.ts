@@ -1,0 +1,68 @@
+import type { CheckInput } from '../health/checks/check.ts'
+import { CHECKS } from '../health/checks/index.ts'
+import { bySeverity, type Finding, findingKey } from '../health/finding.ts'
+import type { Failure } from '../ssh/failure.ts'
+import type { ObservedNode } from './observed.ts'
+import type { Silences } from './silences.ts'
+import type { FindingView } from './views.ts'
+
+/** The findings that count now. One that flickers is noted on the node, and counts when a later reading agrees. */
+export function confirmedFindings(node: ObservedNode, input: CheckInput): Finding[] {
+  const earlier = node.firstLooks
+  node.firstLooks = new Map()
+  return CHECKS.flatMap((check) =>
+    check.run(input).filter((finding) => {
+      if (!finding.flickers) return true
+      const key = findingKey(finding)
+      const readAt = node.facts[check.reads ?? 'host']?.readAt ?? 0
+      const firstLook = earlier.get(key) ?? readAt
+      node.firstLooks.set(key, firstLook)
+      // A finding that was already open needs no second look to go on in another form.
+      return firstLook !== readAt || node.firstSeen.has(key)
+    }),
+  )
+}
+
+export const awaitsSecondLook = (node: ObservedNode): boolean =>
+  [...node.firstLooks.keys()].some((key) => !node.firstSeen.has(key))
+
+const FAILURE_LABELS: Record<Failure['kind'], string> = {
+  config: 'SSH config',
+  dns: 'No DNS',
+  'no-network': 'No network',
+  'no-route': 'No route',
+  timeout: 'No answer',
+  refused: 'Refused',
+  closed: 'Hung up',
+  'proxy-command': 'Proxy',
+  login: 'Login',
+  'host-key-unknown': 'New key',
+  'host-key-changed': 'Key changed',
+  'host-key-revoked': 'Key revoked',
+}
+
+export const failureFinding = ({ kind, summary, action, evidence }: Failure, since: number): Finding => ({
+  check: `ssh-${kind}`,
+  device: '',
+  severity: 'critical',
+  summary,
+  label: FAILURE_LABELS[kind],
+  action,
+  evidence,
+  occurredAt: since,
+})
+
+/** Dates each finding and applies the mutes. Those that count come first, worst first. */
+export function findingViews(findings: Finding[], node: ObservedNode, silences: Silences, now: number): FindingView[] {
+  return findings
+    .map((finding): FindingView => {
+      const key = findingKey(finding)
+      const firstSeen = node.firstSeen.get(key) ?? now
+      node.firstSeen.set(key, firstSeen)
+      const mute = silences.mutes.get(key)
+      // Muting a warning is no consent to miss the fault that it grows into.
+      const muted = mute && mute.until > now && bySeverity(finding, mute) >= 0 ? mute : null
+      return { ...finding, key, since: finding.occurredAt ?? firstSeen, muted }
+    })
+    .sort((a, b) => Number(a.muted !== null) - Number(b.muted !== null) || bySeverity(a, b))
+}

@@ -1,0 +1,117 @@
+// Which nodes are alike, and what they should therefore have.
+import { versionsOf } from '../health/checks/drift.ts'
+import type { Expectation } from '../health/expectation.ts'
+import { hasGpuTool } from '../health/facts.ts'
+import { shortModel } from '../health/gpu-models.ts'
+import { compareHosts } from '../hosts/order.ts'
+import { type Group, namesIn } from './cluster.ts'
+import type { ObservedNode } from './observed.ts'
+
+export type NodeGroup = { role: Group['role']; saved: boolean; members: ObservedNode[]; expected: Expectation }
+
+/** The commonest value. A tie goes to the highest, because faults take things away and upgrades add. */
+function usual<Value extends string | number>(values: (Value | null | undefined)[]): Value | null {
+  const counts = new Map<Value, number>()
+  for (const value of values) if (value !== null && value !== undefined) counts.set(value, (counts.get(value) ?? 0) + 1)
+  const [top] = [...counts].sort(([a, m], [b, n]) => n - m || compareHosts(String(b), String(a)))
+  return top?.[0] ?? null
+}
+
+const gpuCount = ({ memory, facts }: ObservedNode) =>
+  Math.max(memory.gpus.length, (facts.gpu?.gpus.length ?? 0) + (facts.gpu?.lost.length ?? 0))
+
+const gpuKind = ({ memory }: ObservedNode) => memory.gpus.find((gpu) => gpu.model)?.model ?? null
+
+function roleByName(name: string): Group['role'] | null {
+  if (/login|bastion|jump|head|controller/i.test(name)) return 'login'
+  return /stor|nfs|\b(oss|mds)(?![a-z])/i.test(name) ? 'storage' : null
+}
+
+const stemOf = (name: string) => name.replace(/\d+/g, '#')
+
+function expectationOf(name: string, members: ObservedNode[], stated: Group | null): Expectation {
+  const read = members.filter((node) => node.facts.host)
+  const withPorts = read.filter((node) => node.facts.ports).map((node) => node.memory.boot.ports)
+  const withMounts = read.map((node) => node.memory.boot.mounts)
+  const portRates = Object.fromEntries(
+    [...Map.groupBy(withPorts.flatMap(Object.entries<number>), ([port]) => port)]
+      .filter(([, seen]) => seen.length * 2 >= withPorts.length)
+      .map(([port, seen]) => [port, usual(seen.map(([, rate]) => rate)) ?? 0]),
+  )
+  const onMost = (entries: [string, boolean][]) =>
+    [...Map.groupBy(entries, ([path]) => path)]
+      .filter(([, seen]) => seen.length * 2 > read.length)
+      .map(([path]) => path)
+  const mounts = withMounts.flatMap(Object.entries<boolean>)
+  const versions = read.map((node) => versionsOf(node.facts))
+  const { gpus = null, ports = null, mounts: statedMounts = null } = stated ?? {}
+  return {
+    group: name,
+    peers: read.length,
+    gpus: gpus ?? usual(members.map((node) => gpuCount(node) || null)),
+    ports: ports ?? usual(withPorts.map((seen) => Object.keys(seen).length)),
+    mounts: statedMounts ?? onMost(mounts).sort(),
+    stated: { gpus: gpus !== null, ports: ports !== null, mounts: statedMounts !== null },
+    portRates,
+    writableMounts: onMost(mounts.filter(([, writable]) => writable)),
+    versions: {
+      driver: usual(versions.map(({ driver }) => driver)),
+      vbios: usual(versions.map(({ vbios }) => vbios)),
+      kernel: usual(versions.map(({ kernel }) => kernel)),
+    },
+    memoryKiB: usual(read.map((node) => node.facts.host?.memoryKiB)),
+  }
+}
+
+/** Names a group for each node: by role, GPU model and size of machine. */
+function learnNames(nodes: ObservedNode[]): Map<ObservedNode, string> {
+  const names = new Map<ObservedNode, string>()
+  const withGpus = nodes.filter(gpuKind)
+  for (const alike of Map.groupBy(withGpus, (node) => `${roleByName(node.name)} ${gpuKind(node)}`).values()) {
+    const bySize = Map.groupBy(alike, gpuCount)
+    // Machines come with 1, 2, 4 or 8 GPUs. Any other count, or one that no other node has, may be a fault.
+    const isSize = (count: number) => Number.isInteger(Math.log2(count)) && (bySize.get(count)?.length ?? 0) > 1
+    const largest = Math.max(...bySize.keys())
+    for (const node of alike) {
+      const own = gpuCount(node)
+      const size = Math.min(largest, ...[...bySize.keys()].filter((count) => count >= own && isSize(count)))
+      const role = roleByName(node.name)
+      names.set(node, `${role ? `${role}, ` : ''}${size} × ${shortModel(gpuKind(node) ?? '')}`)
+    }
+  }
+  // A node that shows no GPU may have lost them all, so it stays with its namesakes unless it is plainly CPU-only.
+  const namesakes = new Map(
+    [...Map.groupBy(withGpus, (node) => stemOf(node.name))].map(([stem, same]) => [
+      stem,
+      usual(same.map((node) => names.get(node))),
+    ]),
+  )
+  for (const node of nodes) {
+    if (names.has(node)) continue
+    const { facts } = node
+    const noneOnBus = facts.tools?.accelerators === 0
+    const adopted = noneOnBus && !hasGpuTool(facts) ? null : namesakes.get(stemOf(node.name))
+    const noGpus = noneOnBus && (!hasGpuTool(facts) || Boolean(facts.gpu?.failure))
+    names.set(node, adopted ?? roleByName(node.name) ?? (noGpus ? NO_GPUS : 'not identified'))
+  }
+  return names
+}
+
+const NO_GPUS = 'no GPUs'
+
+export function groupNodes(nodes: ObservedNode[], saved: Group[]): NodeGroup[] {
+  const rest = new Map(nodes.map((node) => [node.name, node]))
+  const stated = saved.map((group): NodeGroup => {
+    const members = namesIn(group.hosts).flatMap((name) => rest.get(name) ?? [])
+    for (const { name } of members) rest.delete(name)
+    return { role: group.role, saved: true, members, expected: expectationOf(group.name, members, group) }
+  })
+  const names = learnNames([...rest.values()])
+  const learned = [...Map.groupBy(rest.values(), (node) => names.get(node) ?? '')].map(([name, members]): NodeGroup => {
+    const role = roleByName(members[0]?.name ?? '') ?? (name === NO_GPUS ? 'other' : 'compute')
+    // A person's group may already have the name.
+    const free = saved.some((group) => group.name === name) ? `${name} (learned)` : name
+    return { role, saved: false, members, expected: expectationOf(free, members, null) }
+  })
+  return [...stated, ...learned]
+}

@@ -1,0 +1,39 @@
+import { type NodeFacts, noFacts } from '../health/facts.ts'
+import type { NodeMemory } from '../health/memory.ts'
+import type { Failure } from '../ssh/failure.ts'
+
+export type Contact =
+  | { status: 'connecting' }
+  | { status: 'asking'; about: 'host-key' | 'passphrase' }
+  | { status: 'up'; user: string }
+  | { status: 'down'; failure: Failure }
+
+/** All that is known of one node, before it is judged. */
+export type ObservedNode = {
+  name: string
+  contact: Contact
+  /** When the connection last came up or went away. */
+  contactSince: number
+  /** Why a node that is logged in to gives no readings. */
+  shellProblem: string | null
+  /** Every probe has answered, or passed its deadline, since the connection came up. */
+  settled: boolean
+  facts: NodeFacts
+  memory: NodeMemory
+  /** When each open finding was first seen, by key. */
+  firstSeen: Map<string, number>
+  /** Findings that flicker, by key, with the time of the reading that first showed each. */
+  firstLooks: Map<string, number>
+}
+
+export const unobserved = (name: string, memory: NodeMemory, now: number): ObservedNode => ({
+  name,
+  contact: { status: 'connecting' },
+  contactSince: now,
+  shellProblem: null,
+  settled: false,
+  facts: noFacts(),
+  memory,
+  firstSeen: new Map(),
+  firstLooks: new Map(),
+})

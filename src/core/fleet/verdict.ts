@@ -1,0 +1,148 @@
+// From what is known of a node to its state. Unknown is never healthy.
+import { gpusWanted, unfilledSlots } from '../health/checks/gpu-count.ts'
+import type { Expectation } from '../health/expectation.ts'
+import { type ClockOffset, hasGpuTool } from '../health/facts.ts'
+import { findingKey, type NodeState } from '../health/finding.ts'
+import { emptySlot, type Slot, slotsOf } from '../health/slots.ts'
+import type { Thresholds } from '../health/thresholds.ts'
+import { firstLine } from '../words.ts'
+import type { ClusterSettings } from './cluster.ts'
+import { confirmedFindings, failureFinding, findingViews } from './findings.ts'
+import type { ObservedNode } from './observed.ts'
+import type { Silences } from './silences.ts'
+import type { FindingView, GpuView, NodeView } from './views.ts'
+
+export type Surroundings = Pick<NodeView, 'role' | 'spare' | 'switch'> & {
+  now: number
+  settings: ClusterSettings
+  limits: Thresholds
+  expected: Expectation
+  clusterClock: ClockOffset | null
+  silences: Silences
+  /** Why the node's failure to answer says nothing about it. */
+  hidden: string | undefined
+  previous: NodeView | undefined
+}
+
+/** How late a reading may be. Shorter would grey out a tile at every hiccup of a hotel's Wi-Fi. */
+const LATE_MS = 10_000
+/** nvidia-smi takes over ten seconds without persistence mode, and a round has up to four calls. */
+const GPU_LATE_MS = 15_000
+const GPU_CALLS = 4
+
+/** Why the node as a whole has no fresh reading, or null if it has. */
+function silenceOf(node: ObservedNode, { now, settings, hidden }: Surroundings): string | null {
+  const { contact, facts } = node
+  if (contact.status === 'down') return hidden ?? contact.failure.summary
+  if (contact.status === 'asking') {
+    return contact.about === 'host-key' ? 'Waiting for its host key to be confirmed' : 'Waiting for a passphrase'
+  }
+  if (contact.status === 'connecting') return facts.host ? 'Connecting again' : 'Connecting'
+  if (node.shellProblem) return node.shellProblem
+  if (!facts.host || facts.host.readAt < node.contactSince) return 'Reading'
+  return now - facts.host.readAt > settings.intervalS * 1000 + LATE_MS ? 'Connected, but not answering' : null
+}
+
+/** Why the GPUs have no fresh reading, or null if they have, or there are none. */
+function gpuSilenceOf({ facts }: ObservedNode, wanted: number, { now, settings }: Surroundings): string | null {
+  if (!facts.tools) return 'Reading'
+  if (!hasGpuTool(facts)) {
+    return facts.tools.accelerators > 0 ? 'It has GPUs, but neither nvidia-smi nor rocm-smi is on the PATH' : null
+  }
+  if (!facts.gpu) return 'Waiting for the GPUs to answer'
+  const allowed = settings.intervalS * 1000 + GPU_LATE_MS + GPU_CALLS * facts.gpu.tookMs
+  if (facts.stuck.has('gpu') || now - facts.gpu.readAt > allowed) return 'The GPUs have stopped answering'
+  const hasGpus = wanted > 0 || facts.tools.accelerators > 0 || facts.gpu.failure?.kind === 'permission'
+  return facts.gpu.failure && hasGpus ? `The GPUs cannot be read: ${firstLine(facts.gpu.failure.text)}` : null
+}
+
+const counts = (finding: FindingView) => finding.muted === null && finding.severity !== 'info'
+
+function gpuView(slot: Slot, fresh: boolean, findings: FindingView[]): GpuView {
+  const reading = fresh ? slot.reading : null
+  const worst = findings.find((finding) => counts(finding) && finding.gpus?.includes(slot.id))?.severity
+  return {
+    slot: slot.id,
+    state: worst === 'critical' || worst === 'warning' ? worst : reading ? 'healthy' : 'unknown',
+    present: reading !== null,
+    seenAt: slot.seenAt,
+    index: slot.index,
+    uuid: slot.uuid,
+    serial: slot.serial,
+    pciBusId: slot.pciBusId,
+    model: slot.model,
+    memoryTotalMiB: reading?.memoryTotalMiB ?? null,
+    memoryUsedMiB: reading?.memoryUsedMiB ?? null,
+    temperatureC: reading?.temperatureC ?? null,
+    utilizationPct: reading?.utilizationPct ?? null,
+    powerDrawW: reading?.powerDrawW ?? null,
+  }
+}
+
+/** Also notes on the node which findings are open and which await a second look. */
+export function judgeNode(node: ObservedNode, around: Surroundings): NodeView {
+  const { now, expected, silences, previous } = around
+  const { contact, facts, memory } = node
+  const slots = slotsOf(facts, memory)
+  const wanted = gpusWanted({ expected, slots })
+  const silence = silenceOf(node, around)
+  const gpuSilence = gpuSilenceOf(node, wanted, around)
+  const failure = contact.status === 'down' && around.hidden === undefined ? contact.failure : null
+
+  const clearedTo = (check: string, device: string) => {
+    const cleared = silences.clearances.get(findingKey({ check, device }))
+    return cleared && cleared.bootId === memory.boot.id ? cleared.mark : Number.NEGATIVE_INFINITY
+  }
+  const { limits, clusterClock, settings } = around
+  const input = {
+    now,
+    facts,
+    memory,
+    slots,
+    expected,
+    clusterClock,
+    limits,
+    ignoredXids: settings.ignoredXids,
+    clearedTo,
+  }
+  const found = failure ? [failureFinding(failure, node.contactSince)] : silence ? [] : confirmedFindings(node, input)
+  const findings = findingViews(found, node, silences, now)
+  const worst = findings.find(counts)
+
+  // Only a whole reading can show that a finding has ended.
+  const whole = silence === null && node.settled
+  if (whole) {
+    for (const key of node.firstSeen.keys()) if (!findings.some((open) => open.key === key)) node.firstSeen.delete(key)
+    memory.boot.faulty = found.some((finding) => finding.severity === 'critical')
+  }
+
+  const unknownReason = silence ?? gpuSilence ?? (node.settled ? null : 'Reading')
+  const state = ((): NodeState => {
+    if (failure) return 'unreachable'
+    if (worst?.severity === 'critical') return 'critical'
+    // A warning counts as usable, which a node whose GPUs are unread has not earned.
+    return unknownReason !== null ? 'unknown' : worst ? 'warning' : 'healthy'
+  })()
+  const lastWorst = previous?.connected ? previous.findings.find(counts)?.summary : undefined
+  const unchecked = [...facts.unchecked].map(([check, reason]) => ({ check, reason }))
+  return {
+    name: node.name,
+    state,
+    stateSince: previous?.state === state ? previous.stateSince : now,
+    unknownReason: state === 'unknown' ? unknownReason : null,
+    starting: (previous?.starting ?? true) && contact.status !== 'down' && !node.settled && !node.shellProblem,
+    connected: contact.status === 'up',
+    blocked: contact.status === 'down' && !contact.failure.retrying,
+    readAt: (facts.gpu ?? facts.host)?.readAt ?? null,
+    group: expected.group,
+    role: around.role,
+    spare: around.spare,
+    switch: around.switch,
+    gpus: [...slots, ...unfilledSlots(slots.length, wanted).map(emptySlot)].map((slot) =>
+      gpuView(slot, silence === null && gpuSilence === null, findings),
+    ),
+    findings,
+    lastKnown: silence === null ? null : (lastWorst ?? previous?.lastKnown ?? null),
+    unchecked: silence === null ? unchecked : [],
+  }
+}

@@ -1,0 +1,38 @@
+import { duration } from '../../words.ts'
+import type { Finding } from '../finding.ts'
+import type { Check } from './check.ts'
+import { REMEDY } from './remedies.ts'
+
+export const hangs: Check = {
+  run: ({ facts, now }) =>
+    [...facts.stuck.values()].map(({ kind, subject, since }): Finding => {
+      const base = {
+        device: subject,
+        occurredAt: since,
+        evidence: `A call has had no answer for ${duration(now - since)}. No other is sent until it ends.`,
+      }
+      if (kind === 'gpu') {
+        const summary = `${subject} hangs, so the GPUs cannot be read`
+        return { ...base, check: 'gpu-hang', severity: 'critical', summary, label: 'GPUs hung', action: REMEDY.reboot }
+      }
+      if (kind === 'mount') {
+        return {
+          ...base,
+          check: 'mount-hang',
+          severity: 'critical',
+          summary: `${subject} is hung`,
+          label: 'Mount hung',
+          action:
+            'Do not run df, du or ls on it, because they hang too. If other nodes show the same, the storage is at fault: tell the provider. If only this node does, drain and reboot it.',
+        }
+      }
+      return {
+        ...base,
+        check: 'probe-hang',
+        severity: 'warning',
+        summary: `Reading ${subject} hangs`,
+        label: 'Probe hung',
+        action: 'Look for processes in state D (ps -eo stat,pid,comm), and for the cause in the kernel log.',
+      }
+    }),
+}

@@ -1,0 +1,78 @@
+// What Warroom keeps of a node between readings and restarts, so that it can tell what has gone.
+import { type NodeFacts, portName } from './facts.ts'
+import { pciAddress } from './pci.ts'
+import type { Gpu, KernelEvent } from './readings.ts'
+
+export type GpuIdentity = Pick<Gpu, 'index' | 'uuid' | 'serial' | 'pciBusId' | 'model'> & { seenAt: number }
+
+/** Holds for one boot. */
+export type BootMemory = {
+  id: string | null
+  /** Set when this boot followed one that Warroom had seen. */
+  reboot: { at: number; previousId: string; afterFault: boolean } | null
+  /** Whether the node was critical when last read, which makes its next reboot a repair. */
+  faulty: boolean
+  /** The time stamp of the last kernel line read. */
+  kernelCursor: number
+  kernel: KernelEvent[]
+  /** The best rate of each port that has been up. */
+  ports: Record<string, number>
+  /** The most links that each GPU has had up, by UUID. */
+  nvlinks: Record<string, number>
+  /** Whether each lasting mount has been writable. */
+  mounts: Record<string, boolean>
+}
+
+export type NodeMemory = { gpus: GpuIdentity[]; boot: BootMemory }
+
+export const newBoot = (id: string | null, reboot: BootMemory['reboot'] = null): BootMemory => ({
+  id,
+  reboot,
+  faulty: false,
+  kernelCursor: -1,
+  kernel: [],
+  ports: {},
+  nvlinks: {},
+  mounts: {},
+})
+
+export const noMemory = (): NodeMemory => ({ gpus: [], boot: newBoot(null) })
+
+/** A GPU's place in the node. Its index is no use for that, because the rest are renumbered when one goes. */
+export const slotOf = (gpu: Pick<Gpu, 'index' | 'uuid' | 'pciBusId'>): string =>
+  pciAddress(gpu.pciBusId) ?? gpu.uuid ?? `#${gpu.index}`
+
+/** The GPUs that answer, and as many of the earlier ones as are now short. A swapped card replaces the old one. */
+export function rememberGpus(earlier: GpuIdentity[], present: Gpu[], at: number, stated: number | null): GpuIdentity[] {
+  const gone = earlier.filter(
+    (old) => !present.some((gpu) => slotOf(gpu) === slotOf(old) || (gpu.uuid !== null && gpu.uuid === old.uuid)),
+  )
+  const short = Math.max(0, (stated ?? earlier.length) - present.length)
+  const answering = present.map(({ index, uuid, serial, pciBusId, model }): GpuIdentity => {
+    // A sick card may still be listed, with errors in place of its identity.
+    const old = earlier.find((gpu) => slotOf(gpu) === slotOf({ index, uuid, pciBusId }))
+    const same = uuid === null || uuid === old?.uuid ? old : undefined
+    return {
+      index,
+      pciBusId,
+      uuid: uuid ?? same?.uuid ?? null,
+      serial: serial ?? same?.serial ?? null,
+      model: model ?? same?.model ?? null,
+      seenAt: at,
+    }
+  })
+  return [...answering, ...gone.slice(0, short)]
+}
+
+/** Raises the boot's high-water marks to what the node has now. */
+export function rememberEquipment(boot: BootMemory, facts: NodeFacts): void {
+  for (const port of facts.ports?.list ?? []) {
+    if (port.active) boot.ports[portName(port)] = Math.max(boot.ports[portName(port)] ?? 0, port.rateGbps ?? 0)
+  }
+  for (const { uuid, activeGBps } of facts.nvlink?.gpus ?? []) {
+    if (uuid) boot.nvlinks[uuid] = Math.max(boot.nvlinks[uuid] ?? 0, activeGBps.length)
+  }
+  for (const mount of facts.mounts ?? []) {
+    if (mount.lasting) boot.mounts[mount.path] ||= mount.writable
+  }
+}

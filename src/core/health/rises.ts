@@ -1,0 +1,26 @@
+// Error counters hold a lifetime's total, which says nothing of now. Only what they gain while watched counts.
+
+type Counter = { value: number; gains: { at: number; by: number }[] }
+export type Rises = Map<string, Counter>
+
+export const MINUTE_MS = 60_000
+export const HOUR_MS = 3_600_000
+
+export function noteCounter(rises: Rises, key: string, value: number, at: number): void {
+  const counter = rises.get(key)
+  if (!counter) {
+    rises.set(key, { value, gains: [] })
+    return
+  }
+  // A fall is a reset, and gives a new base.
+  if (value > counter.value) {
+    counter.gains = [...counter.gains.filter((gain) => gain.at > at - HOUR_MS), { at, by: value - counter.value }]
+  }
+  counter.value = value
+}
+
+/** What a counter gained after a time within the last hour, and when it last did. */
+export function gainSince(rises: Rises, key: string, after: number): { by: number; first: number; last: number } {
+  const gains = rises.get(key)?.gains.filter((gain) => gain.at > after) ?? []
+  return { by: gains.reduce((sum, gain) => sum + gain.by, 0), first: gains[0]?.at ?? 0, last: gains.at(-1)?.at ?? 0 }
+}

@@ -1,0 +1,12 @@
+// A hybrid logical clock: wall time, pushed forward where needed so that every event sorts after all that its
+// author had seen. Written as fixed-width text, so that SQLite and JavaScript order it alike.
+
+const MAX_COUNT = 99_999
+
+const write = (ms: number, count: number) => `${String(ms).padStart(15, '0')}-${String(count).padStart(5, '0')}`
+
+export function nextClock(latest: string | null, now: number): string {
+  const [ms = 0, count = 0] = latest?.split('-').map(Number) ?? []
+  if (now > ms) return write(now, 0)
+  return count < MAX_COUNT ? write(ms, count + 1) : write(ms + 1, 0)
+}

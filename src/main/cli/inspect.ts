@@ -1,0 +1,54 @@
+import { createReadStream } from 'node:fs'
+import type { Command } from 'commander'
+import { type Inspection, MAX_INSPECT_BYTES } from '../../core/api.ts'
+import { inspect } from '../../core/health/inspect.ts'
+import { InputError, messageOf } from '../../core/input-error.ts'
+import { findingJson, findingText, type GlobalOptions, print, printJson, table } from './output.ts'
+
+async function readSaved(file: string): Promise<string> {
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      size += chunk.length
+      if (size > MAX_INSPECT_BYTES) throw new Error('saved output is limited to 32 MiB')
+      chunks.push(chunk)
+    }
+  } catch (error) {
+    throw new InputError(`Cannot read ${file}: ${messageOf(error)}`)
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks))
+}
+
+function report({ kind, gpus = [], xids, sxids, findings }: Inspection): string {
+  const cell = (value: string | number | null) => String(value ?? '-')
+  const rows = gpus.map((gpu) =>
+    [
+      gpu.index,
+      gpu.model,
+      gpu.serial,
+      gpu.temperatureC,
+      gpu.utilizationPct,
+      `${cell(gpu.memoryUsedMiB)}/${cell(gpu.memoryTotalMiB)}`,
+      gpu.powerDrawW,
+    ].map(cell),
+  )
+  return [
+    `Read as ${kind}.`,
+    ...(rows.length > 0 ? [table([['GPU', 'MODEL', 'SERIAL', '°C', 'USE %', 'MEMORY MiB', 'POWER W'], ...rows])] : []),
+    ...(xids && sxids ? [`Xids: ${xids.join(', ') || 'none'}. SXids: ${sxids.join(', ') || 'none'}.`] : []),
+    ...(findings.length > 0 ? findings.map(findingText) : ['No findings in what this output shows.']),
+  ].join('\n\n')
+}
+
+export function addInspect(program: Command): void {
+  program
+    .command('inspect')
+    .description('judge saved output of nvidia-smi, rocm-smi, dmesg, journalctl, ibstat or lfs df')
+    .argument('<file>', 'the file, or - for standard input')
+    .action(async (file: string) => {
+      const result = inspect(await readSaved(file), Date.now())
+      if (program.opts<GlobalOptions>().json) printJson({ ...result, findings: result.findings.map(findingJson) })
+      else print(report(result))
+    })
+}

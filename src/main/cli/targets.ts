@@ -1,0 +1,119 @@
+// What `check` and `watch` share: from a host list and its options to a running monitor.
+import { type Command, InvalidArgumentError } from 'commander'
+import { type Cluster, type ClusterSettings, clusterSettings, type Group, namesIn } from '../../core/fleet/cluster.ts'
+import { expandHosts } from '../../core/hosts/expand.ts'
+import { InputError, messageOf } from '../../core/input-error.ts'
+import { type Monitor, type MonitorOptions, startMonitor } from '../fleet/monitor.ts'
+import { recallFrom } from '../fleet/recall.ts'
+import { checkedConfigFile } from '../fleet/ssh-config-file.ts'
+import { PRACTICE_SETTINGS } from '../practice/scenario.ts'
+import { startPractice } from '../practice/start.ts'
+import { createSsh } from '../ssh/ssh.ts'
+import { databaseFile, dataFolder } from '../store/data-folder.ts'
+import { type Database, IN_MEMORY, openDatabase } from '../store/database.ts'
+import { savedClusters, silencesOf } from '../store/fleet-queries.ts'
+import { saveGpus } from '../store/node-memory.ts'
+import { type GlobalOptions, warn } from './output.ts'
+import { terminalAsker } from './terminal-asker.ts'
+
+export type TargetOptions = GlobalOptions & { gpus?: number; sudo?: boolean; practice?: boolean; interval?: number }
+
+function gpuCount(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 64) throw new InvalidArgumentError('Give a whole number from 0 to 64.')
+  return Number(text)
+}
+
+export const withTargets = (command: Command): Command =>
+  command
+    .argument('[hosts...]', 'a host list, such as gpu-[001-016,018],login1')
+    .option('--gpus <n>', 'how many GPUs each node should have (default: learned)', gpuCount)
+    .option('--sudo', 'read a hidden kernel log with sudo -n dmesg')
+    .option('--practice', 'use the simulated practice cluster')
+
+/** A node's health matters more than what was remembered of it, so a bad database is only a warning here. */
+function openOrGoWithout(folder: string): Database {
+  try {
+    return openDatabase(databaseFile(folder))
+  } catch (error) {
+    warn(`${messageOf(error)} Going on without saved settings or remembered GPUs.`)
+    return openDatabase(IN_MEMORY)
+  }
+}
+
+/** Hosts of a saved cluster are judged by its settings and mutes. Others are remembered under their ssh_config. */
+function clusterFor(db: Database, hosts: string, sshConfig: string | null): Cluster {
+  const names = expandHosts(hosts)
+  const saved = savedClusters(db).find(({ settings }) => {
+    const members = new Set(namesIn(settings.hosts))
+    return settings.sshConfig === sshConfig && names.every((name) => members.has(name))
+  })
+  if (saved) return { id: saved.id, settings: { ...saved.settings, hosts } }
+  const parsed = clusterSettings.safeParse({ name: 'command line', hosts })
+  if (!parsed.success) throw new InputError(parsed.error.issues.map(({ message }) => message).join(' '))
+  return { id: `unsaved:${sshConfig ?? ''}`, settings: parsed.data }
+}
+
+function withOptions(settings: ClusterSettings, { gpus, sudo, interval }: TargetOptions): ClusterSettings {
+  const rest: Group = {
+    name: 'listed nodes',
+    hosts: settings.hosts,
+    role: 'compute',
+    gpus: null,
+    ports: null,
+    mounts: null,
+  }
+  return {
+    ...settings,
+    sudo: sudo ?? settings.sudo,
+    intervalS: interval ?? settings.intervalS,
+    groups: gpus === undefined ? settings.groups : [...settings.groups, rest].map((group) => ({ ...group, gpus })),
+  }
+}
+
+export type Watching = { monitor: Monitor; remember(): void; close(): void }
+
+export async function startWatching(
+  hostLists: string[],
+  options: TargetOptions,
+  onUpdate: MonitorOptions['onUpdate'],
+): Promise<Watching> {
+  if (Boolean(options.practice) === hostLists.length > 0) throw new InputError('Give a host list, or --practice.')
+  const sshConfig = checkedConfigFile(options.sshConfig ?? null)
+  const db = options.practice ? openDatabase(IN_MEMORY) : openOrGoWithout(dataFolder(options.dataDir))
+  const { id, settings } = options.practice
+    ? { id: 'practice', settings: PRACTICE_SETTINGS }
+    : clusterFor(db, hostLists.join(','), sshConfig)
+  const practice = options.practice ? await startPractice(0) : null
+  if (practice) warn('This is the practice cluster. Every reading is simulated.')
+
+  const monitor = startMonitor({
+    settings: withOptions(settings, options),
+    ssh: createSsh({ configFile: practice?.configFile ?? sshConfig, asker: terminalAsker() }),
+    recall: recallFrom(db, id),
+    silences: silencesOf(db, id),
+    onUpdate,
+  })
+
+  function remember(): void {
+    try {
+      db.transaction(() => {
+        for (const { observed } of monitor.nodes()) {
+          if (observed.facts.gpu) saveGpus(db, id, observed.name, observed.memory.gpus)
+        }
+      }).immediate()
+    } catch (error) {
+      warn(`The GPUs' serials could not be saved: ${messageOf(error)}`)
+    }
+  }
+
+  return {
+    monitor,
+    remember,
+    close() {
+      remember()
+      monitor.close()
+      practice?.close()
+      db.close()
+    },
+  }
+}

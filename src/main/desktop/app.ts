@@ -1,0 +1,56 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { app, type BrowserWindow, dialog, powerMonitor } from 'electron'
+import { UPDATE_CHANNEL } from '../../core/channels.ts'
+import { messageOf } from '../../core/input-error.ts'
+import { openFleet } from '../fleet/fleet.ts'
+import { checkedConfigFile } from '../fleet/ssh-config-file.ts'
+import { dataFolder } from '../store/data-folder.ts'
+import { serveContract } from './ipc.ts'
+import { registerScheme, servePages } from './pages.ts'
+import { openWindow } from './window.ts'
+
+function run(folder: string, configFile: string | null): void {
+  let window: BrowserWindow | undefined
+  const fleet = openFleet(folder, configFile, (update) => {
+    if (window && !window.isDestroyed()) window.webContents.send(UPDATE_CHANNEL, update)
+  })
+  window = openWindow(servePages())
+  serveContract(fleet, window)
+  powerMonitor.on('resume', fleet.wake)
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore()
+    window.focus()
+  })
+  app.on('window-all-closed', () => app.quit())
+  app.on('will-quit', fleet.close)
+}
+
+function refuseToStart(error: unknown): void {
+  console.error(messageOf(error))
+  dialog.showErrorBox('Warroom cannot start', messageOf(error))
+  app.exit(1)
+}
+
+export function startDesktop(): void {
+  const options = { 'data-dir': { type: 'string' }, 'ssh-config': { type: 'string', short: 'F' } } as const
+  // Chromium's own switches come in the same list.
+  const { values } = parseArgs({ args: process.argv.slice(1), options, strict: false })
+  const text = (value: unknown) => (typeof value === 'string' ? value : undefined)
+  try {
+    const folder = dataFolder(text(values['data-dir']))
+    const configFile = checkedConfigFile(text(values['ssh-config']) ?? null)
+    // Electron's instance lock lives here, so each data folder has one window, and so one writer of observations.
+    mkdirSync(join(folder, 'window'), { recursive: true, mode: 0o700 })
+    app.setPath('userData', join(folder, 'window'))
+    if (!app.requestSingleInstanceLock()) return app.quit()
+    registerScheme()
+    app
+      .whenReady()
+      .then(() => run(folder, configFile))
+      .catch(refuseToStart)
+  } catch (error) {
+    refuseToStart(error)
+  }
+}

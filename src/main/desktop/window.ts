@@ -1,0 +1,36 @@
+import { join } from 'node:path'
+import { app, BrowserWindow, Menu, nativeTheme } from 'electron'
+
+export function openWindow(page: string): BrowserWindow {
+  const appMenu = process.platform === 'darwin' ? [{ role: 'appMenu' } as const] : []
+  Menu.setApplicationMenu(
+    Menu.buildFromTemplate([...appMenu, { role: 'fileMenu' }, { role: 'editMenu' }, { role: 'viewMenu' }]),
+  )
+  const window = new BrowserWindow({
+    title: 'Warroom',
+    width: 1440,
+    height: 900,
+    minWidth: 1024,
+    minHeight: 600,
+    useContentSize: true,
+    autoHideMenuBar: true,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#0d1014' : '#f4f6f9',
+    webPreferences: {
+      preload: join(app.getAppPath(), 'out', 'preload', 'index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  })
+  const { webContents } = window
+  webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  // A reload is the only navigation there is. A dropped file would otherwise replace the page.
+  webContents.on('will-navigate', (event) => event.url === webContents.getURL() || event.preventDefault())
+  // The engine outlives a crashed page, which gets the whole state again when it loads.
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit' && reason !== 'launch-failed') webContents.reload()
+  })
+  void window.loadURL(page)
+  return window
+}

@@ -1,0 +1,47 @@
+// The wire format between Warroom and the `sh` that it holds on a node. Every line of a reply starts with its
+// request's id and one mark, so that login noise and other replies can come between them.
+
+const MARK = { line: '|', part: '+', end: '.', started: '#' } as const
+
+/** With its id, a piece stays under the size that a pipe writes whole, so that replies never mix within a line. */
+const PIECE_CHARS = 900
+
+/** A reply is cut here. The largest real one, a full kernel log batch, is about a quarter of it. */
+export const MAX_REPLY_CHARS = 2_000_000
+
+export type Reply = { output: string; status: number }
+
+/** One self-contained line that runs `script` in the background. The script must have no line break. */
+export function requestLine(id: string, script: string): string {
+  const frame =
+    `{n+=length($0)+1;if(n>${MAX_REPLY_CHARS})exit;s=$0;` +
+    `while(length(s)>${PIECE_CHARS}){print "${id}${MARK.part}" substr(s,1,${PIECE_CHARS});fflush();s=substr(s,${PIECE_CHARS + 1})}` +
+    `print "${id}${MARK.line}" s;fflush()}END{print "${id}${MARK.end}"}`
+  // Until `jobs` has reported a finished job, the shell keeps a record of it, and would grow for ever.
+  return `{ (${script}); printf '\\n%s\\n' $?; } </dev/null 2>&1 | awk '${frame}' & echo "${id}${MARK.started}$!"; jobs >/dev/null 2>&1\n`
+}
+
+export type Frame = { id: string; kind: keyof typeof MARK; text: string }
+
+const KINDS = new Map<string, Frame['kind']>([
+  [MARK.line, 'line'],
+  [MARK.part, 'part'],
+  [MARK.end, 'end'],
+  [MARK.started, 'started'],
+])
+
+/** Ids are `prefix` and a number. Noise with no line break may stand before a frame. */
+export function readFrame(line: string, prefix: string): Frame | null {
+  const start = line.indexOf(prefix)
+  if (start < 0) return null
+  let end = start + prefix.length
+  while (line.charAt(end) >= '0' && line.charAt(end) <= '9') end++
+  const kind = KINDS.get(line.charAt(end))
+  return kind ? { id: line.slice(start, end), kind, text: line.slice(end + 1) } : null
+}
+
+/** The last line of a whole reply is the exit status. Null for one that was cut off. */
+export function readReply(text: string): Reply | null {
+  const match = /\n(\d{1,3})\n$/.exec(text.slice(-5))
+  return match ? { output: text.slice(0, -match[0].length), status: Number(match[1]) } : null
+}

@@ -1,0 +1,91 @@
+import { randomBytes } from 'node:crypto'
+import { firstLine } from '../../core/words.ts'
+import type { Channel } from '../ssh/transport.ts'
+import { MAX_REPLY_CHARS, type Reply, readFrame, readReply, requestLine } from './frames.ts'
+
+/** The shell has ended, so nothing more can be asked of it. */
+export class ShellClosed extends Error {}
+
+export type HeldShell = {
+  /** There is no deadline: a stuck process cannot be killed, so the caller decides what lateness means. */
+  run(script: string, onStarted?: (pid: number) => void): Promise<Reply>
+  /** Resolves with the last thing that the login printed, which tells why a shell would not start. */
+  closed: Promise<string>
+  isOpen(): boolean
+  close(): void
+}
+
+type Pending = {
+  text: string
+  onStarted?: (pid: number) => void
+  resolve(reply: Reply): void
+  reject(error: Error): void
+}
+
+/** No frame is this long, so a longer line is noise, and only its end is kept. */
+const MAX_LINE_CHARS = 8192
+
+// The system's folders come first, so that a dead mount in the user's PATH cannot hang `grep` or `awk`.
+const PREAMBLE =
+  'cd /; export LC_ALL=C LOGIN_PATH="$PATH" PATH=/usr/bin:/bin:/usr/sbin:/sbin:/usr/local/bin:"$PATH"; echo\n'
+
+/** Runs many scripts at once in one `sh`, which costs one of sshd's ten sessions and no login shell per probe. */
+export function holdShell(channel: Channel): HeldShell {
+  const prefix = `${randomBytes(6).toString('hex')}-`
+  const pending = new Map<string, Pending>()
+  let count = 0
+  let open = true
+  let noise = ''
+  let partial = ''
+
+  function take(line: string): void {
+    const frame = readFrame(line, prefix)
+    const request = frame && pending.get(frame.id)
+    if (!frame) noise = firstLine(line) || noise
+    if (!frame || !request) return
+    if (frame.kind === 'started') request.onStarted?.(Number(frame.text))
+    else if (frame.kind !== 'end') {
+      if (request.text.length <= MAX_REPLY_CHARS) request.text += frame.kind === 'line' ? `${frame.text}\n` : frame.text
+    } else {
+      pending.delete(frame.id)
+      const reply = readReply(request.text)
+      if (reply) request.resolve(reply)
+      else request.reject(new Error('The reply was cut off, or was longer than 2 MB.'))
+    }
+  }
+
+  channel.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    const lines = (partial + chunk).split('\n')
+    partial = (lines.pop() ?? '').slice(-MAX_LINE_CHARS)
+    for (const line of lines) take(line)
+  })
+  channel.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    noise = firstLine(chunk) || noise
+  })
+  channel.stdin.write(PREAMBLE)
+
+  function end(): void {
+    open = false
+    for (const request of pending.values()) request.reject(new ShellClosed())
+    pending.clear()
+  }
+
+  return {
+    run: (script, onStarted) =>
+      new Promise((resolve, reject) => {
+        if (!open) return reject(new ShellClosed())
+        const id = `${prefix}${++count}`
+        pending.set(id, { text: '', onStarted, resolve, reject })
+        channel.stdin.write(requestLine(id, script))
+      }),
+    closed: channel.closed.then(() => {
+      end()
+      return firstLine(partial) || noise
+    }),
+    isOpen: () => open,
+    close() {
+      end()
+      channel.close()
+    },
+  }
+}

@@ -1,0 +1,120 @@
+// Keeps one node under watch: its connection, its held shell and its rounds.
+import type { ObservedNode } from '../../core/fleet/observed.ts'
+import { messageOf } from '../../core/input-error.ts'
+import type { LinkState, Ssh, Transport } from '../ssh/transport.ts'
+import { newGuardMemory } from './guard.ts'
+import { type HeldShell, holdShell } from './held-shell.ts'
+import { createPoller } from './poller.ts'
+import type { ProbeConfig } from './probes/probe.ts'
+
+/** A login that waits on a dead home folder never ends, so this is when it is reported, not when it is given up. */
+const SHELL_START_MS = 20_000
+/** Each try runs the user's login scripts. */
+const SHELL_RETRY_MS = 15_000
+
+export type NodeWatchOptions = {
+  node: ObservedNode
+  ssh: Ssh
+  config(): ProbeConfig
+  /** Where in the interval this node's rounds fall, from 0 to 1, so that a fleet's load is spread. */
+  phase: number
+  onChange(): void
+}
+
+export type NodeWatch = {
+  pollNow(): void
+  /** Takes up a new interval now, and not at the end of the old one. */
+  reschedule(): void
+  /** Connects again, also a node that is connected: a new login picks up new groups and rights. */
+  reconnect(): void
+  close(): void
+}
+
+export function watchNode({ node, ssh, config, phase, onChange }: NodeWatchOptions): NodeWatch {
+  const guard = newGuardMemory()
+  let transport: Transport | null = null
+  let session: { shell: HeldShell; round(): Promise<void> } | null = null
+  let roundTimer: NodeJS.Timeout | undefined
+  let shellTimer: NodeJS.Timeout | undefined
+  /** Changes whenever the shell is replaced, so that news of an old one is ignored. */
+  let generation = 0
+
+  function schedule(): void {
+    clearTimeout(roundTimer)
+    const intervalMs = config().intervalS * 1000
+    const intoInterval = (performance.now() + intervalMs * (1 - phase)) % intervalMs
+    // A timer may fire a moment early, and must not then fire again for the same round.
+    const wait = intervalMs - intoInterval
+    roundTimer = setTimeout(
+      () => {
+        void session?.round()
+        schedule()
+      },
+      wait < 20 ? wait + intervalMs : wait,
+    )
+  }
+
+  function dropShell(): void {
+    generation += 1
+    clearTimeout(roundTimer)
+    clearTimeout(shellTimer)
+    session?.shell.close()
+    session = null
+    node.settled = false
+    node.shellProblem = null
+  }
+
+  function report(problem: string): void {
+    node.shellProblem = problem
+    onChange()
+  }
+
+  async function openShell(over: Transport): Promise<void> {
+    const mine = generation
+    const before = node.facts.host
+    shellTimer = setTimeout(() => {
+      if (node.facts.host !== before || node.shellProblem) return
+      report('Logged in, but the shell does not start. The home folder may be on a hung mount.')
+    }, SHELL_START_MS)
+    let cause: string
+    try {
+      const shell = holdShell(await over.exec('sh'))
+      if (mine !== generation) return shell.close()
+      const round = createPoller({ node, shell, guard, user: over.user, config, publish: onChange })
+      session = { shell, round }
+      void round()
+      schedule()
+      cause = await shell.closed
+    } catch (error) {
+      cause = messageOf(error)
+    }
+    // When the connection is what ended, its own news comes in the same turn, and says more.
+    await new Promise(setImmediate)
+    if (mine !== generation) return
+    const hadWorked = node.settled
+    dropShell()
+    report(hadWorked ? 'Its shell has ended' : `Logged in, but no shell runs${cause ? `: ${cause}` : ''}`)
+    shellTimer = setTimeout(() => openShell(over), hadWorked ? 1000 : SHELL_RETRY_MS)
+  }
+
+  function onState(state: LinkState): void {
+    dropShell()
+    if (state.status === 'up' || node.contact.status === 'up') node.contactSince = Date.now()
+    transport = state.status === 'up' ? state.transport : null
+    node.contact = state.status === 'up' ? { status: 'up', user: state.transport.user } : state
+    if (transport) void openShell(transport)
+    onChange()
+  }
+
+  const link = ssh.hold(node.name, onState)
+
+  return {
+    pollNow: () => void session?.round(),
+    reschedule: () => session && schedule(),
+    reconnect: () => (transport ? transport.close() : link.retry()),
+    close() {
+      dropShell()
+      link.close()
+    },
+  }
+}

@@ -1,0 +1,112 @@
+// Runs the probes of one node over one held shell.
+import type { ObservedNode } from '../../core/fleet/observed.ts'
+import { noFacts } from '../../core/health/facts.ts'
+import { newBoot, rememberEquipment } from '../../core/health/memory.ts'
+import { noteCounter } from '../../core/health/rises.ts'
+import { messageOf } from '../../core/input-error.ts'
+import { type GuardMemory, guardedCall, newGuardMemory } from './guard.ts'
+import { type HeldShell, ShellClosed } from './held-shell.ts'
+import { probeHost } from './probes/host.ts'
+import { PROBES } from './probes/index.ts'
+import type { ProbedNode, Task } from './probes/probe.ts'
+import { tools } from './probes/tools.ts'
+
+export type PollerOptions = Omit<ProbedNode, 'facts' | 'memory'> & {
+  node: ObservedNode
+  shell: HeldShell
+  guard: GuardMemory
+}
+
+/** Starts a node's record afresh when its boot id is new. */
+function noteBoot({ node, guard }: PollerOptions, bootId: string, bootedAt: number): void {
+  const { id: previousId, faulty } = node.memory.boot
+  if (previousId === bootId) return
+  // A node that was read a moment ago cannot have booted before that, whatever its uptime says.
+  const at = Math.round(Math.max(bootedAt, node.facts.host?.readAt ?? 0))
+  node.memory.boot = newBoot(bootId, previousId === null ? null : { at, previousId, afterFault: faulty })
+  node.facts = noFacts()
+  node.firstSeen.clear()
+  node.firstLooks.clear()
+  Object.assign(guard, newGuardMemory())
+}
+
+/** Returns the function that starts a round. A probe that is still busy with an earlier round is left alone. */
+export function createPoller(options: PollerOptions): () => Promise<void> {
+  const { node, shell, guard, user, config, publish } = options
+  const running = new Set<string>()
+  let readingHost = false
+  let probes: { tools: () => Task[]; rest: (() => Task[])[] } | undefined
+
+  /** Resolves when the task has ended or is stuck. */
+  function start(task: Task): Promise<void> {
+    const { lock, kind, subject } = task
+    const { facts, memory } = node
+    running.add(lock)
+    return new Promise((resolve) => {
+      const call = (script: string) =>
+        guardedCall({
+          shell,
+          script,
+          memory: guard,
+          lockFile: `/tmp/warroom-${user.replace(/[^\w.-]/g, '_')}-${memory.boot.id}-${lock}.lock`,
+          hangMs: task.hangS * 1000,
+          retryMs: config().intervalS * 1000,
+          onStuck(since) {
+            facts.stuck.set(lock, { kind, subject, since })
+            publish()
+            resolve()
+          },
+        })
+      const ended = (problem: string | null) => {
+        if (problem) facts.unchecked.set(`probe ${lock}`, `Reading ${subject} failed. ${problem}`)
+        else facts.unchecked.delete(`probe ${lock}`)
+        facts.stuck.delete(lock)
+        running.delete(lock)
+        rememberEquipment(memory.boot, facts)
+        publish()
+      }
+      task
+        .run(call)
+        .then(
+          () => ended(null),
+          (error: unknown) => error instanceof ShellClosed || ended(messageOf(error)),
+        )
+        .finally(resolve)
+    })
+  }
+
+  const startAll = (tasks: Task[]) => Promise.all(tasks.filter(({ lock }) => !running.has(lock)).map(start))
+
+  async function readHost(): Promise<void> {
+    const { host, mounts } = await probeHost(shell)
+    noteBoot(options, host.bootId, host.readAt - (host.uptimeS ?? 0) * 1000)
+    Object.assign(node.facts, { host, mounts })
+    if (host.oomKills !== null) noteCounter(node.facts.rises, 'oom', host.oomKills, host.readAt)
+    rememberEquipment(node.memory.boot, node.facts)
+    node.shellProblem = null
+    publish()
+  }
+
+  return async () => {
+    if (readingHost) return
+    readingHost = true
+    const first = probes === undefined
+    try {
+      await readHost()
+      const probed = { ...options, facts: node.facts, memory: node.memory }
+      probes ??= { tools: tools(probed), rest: PROBES.map((probe) => probe(probed)) }
+      const lookingForTools = startAll(probes.tools())
+      if (!node.facts.tools) await lookingForTools
+    } catch (error) {
+      if (error instanceof ShellClosed) return
+      node.shellProblem = messageOf(error)
+      return publish()
+    } finally {
+      readingHost = false
+    }
+    await startAll(probes.rest.flatMap((tasks) => tasks()))
+    if (!first || !shell.isOpen()) return
+    node.settled = true
+    publish()
+  }
+}

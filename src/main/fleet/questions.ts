@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto'
+import type { OpenQuestion } from '../../core/api.ts'
+import type { Question } from '../../core/ssh/questions.ts'
+import type { Asker } from '../ssh/transport.ts'
+
+type Answer = true | string | null
+
+/** Holds the connections' questions until the window answers them. An answer is passed on and not kept. */
+export function createQuestions(onChange: () => void) {
+  const open = new Map<string, { question: OpenQuestion; resolve(answer: Answer): void }>()
+
+  function answer(id: string, value: Answer): void {
+    open.get(id)?.resolve(value)
+    if (open.delete(id)) onChange()
+  }
+
+  const ask = (cluster: string, question: Question, signal: AbortSignal) =>
+    new Promise<Answer>((resolve) => {
+      if (signal.aborted) return resolve(null)
+      const id = randomUUID()
+      open.set(id, { question: { ...question, id, cluster }, resolve })
+      signal.addEventListener('abort', () => answer(id, null), { once: true })
+      onChange()
+    })
+
+  const askerFor = (cluster: () => string): Asker => ({
+    trustHostKeys: async (keys, signal) => (await ask(cluster(), { kind: 'host-keys', keys }, signal)) === true,
+    async passphrase(keyFile, retry, signal) {
+      const value = await ask(cluster(), { kind: 'passphrase', keyFile, retry }, signal)
+      return typeof value === 'string' ? value : null
+    },
+  })
+
+  return { askerFor, answer, list: () => [...open.values()].map(({ question }) => question) }
+}

@@ -1,0 +1,103 @@
+// Writes what a monitor sees into the database.
+import { changesOf, type Recorded } from '../../core/fleet/changes.ts'
+import { advancePeriod, type Period } from '../../core/fleet/periods.ts'
+import { foldHosts } from '../../core/hosts/fold.ts'
+import { messageOf } from '../../core/input-error.ts'
+import type { NewEvent } from '../../core/journal/events.ts'
+import type { Database } from '../store/database.ts'
+import { openObservations, stateChanges } from '../store/fleet-queries.ts'
+import { appendEvents } from '../store/journal.ts'
+import { saveBoot, saveGpus } from '../store/node-memory.ts'
+import type { MonitoredNode } from './monitor.ts'
+
+/** Each write waits for the disk, so a second's changes go together. */
+const WRITE_MS = 1000
+/** How stale the stored time at which a GPU last answered may be. */
+const SEEN_AT_MS = 5 * 60_000
+/** Events held back by a full disk. Past this the oldest go, and the banner stays. */
+const MAX_BACKLOG = 100_000
+
+export type Recorder = {
+  note(changed: MonitoredNode[], all: () => MonitoredNode[], now: number): void
+  /** Why the last write failed. What it held is kept, and tried again. */
+  problem(): { message: string; since: number } | null
+  close(): void
+}
+
+export function startRecorder(db: Database, clusterId: string, author: string): Recorder {
+  const recorded = new Map<string, Recorded>()
+  const stored = new Map<string, string>()
+  const unsaved = new Map<string, MonitoredNode>()
+  let backlog: NewEvent[] = []
+  let period: Period | null = null
+  let wroteAt = 0
+  let problem: ReturnType<Recorder['problem']> = null
+
+  const recordedOf = (node: string): Recorded =>
+    recorded.get(node) ?? {
+      state: stateChanges(db, clusterId, node, 1)[0]?.state ?? null,
+      open: openObservations(db, clusterId, node).map(({ since, ...observation }) => observation),
+    }
+
+  function observe(nodes: string[], now: number): void {
+    const { open, ended } = advancePeriod(period, nodes, now)
+    period = open
+    if (!ended) return
+    const { from, to } = ended
+    backlog.push({
+      occurredAt: to,
+      body: { type: 'period.observed', clusterId, from, to, nodes: foldHosts(ended.nodes) },
+    })
+  }
+
+  function write(now: number): void {
+    const memories = [...unsaved].flatMap(([node, { observed }]) => {
+      const text = JSON.stringify(observed.memory, (key, value) =>
+        key === 'seenAt' ? Math.floor(value / SEEN_AT_MS) : value,
+      )
+      return text === stored.get(node) || observed.memory.boot.id === null ? [] : { node, text, ...observed.memory }
+    })
+    try {
+      if (backlog.length > 0 || memories.length > 0) {
+        db.transaction(() => {
+          appendEvents(db, author, backlog, now)
+          for (const { node, gpus, boot } of memories) {
+            saveGpus(db, clusterId, node, gpus)
+            saveBoot(db, clusterId, node, boot)
+          }
+        }).immediate()
+      }
+      for (const { node, text } of memories) stored.set(node, text)
+      backlog = []
+      unsaved.clear()
+      problem = null
+    } catch (error) {
+      backlog = backlog.slice(-MAX_BACKLOG)
+      problem = { message: messageOf(error), since: problem?.since ?? now }
+    }
+  }
+
+  return {
+    note(changed, all, now) {
+      for (const node of changed) {
+        const { name } = node.view
+        const changes = changesOf(clusterId, node, recordedOf(name), now)
+        recorded.set(name, changes.recorded)
+        backlog.push(...changes.events)
+        unsaved.set(name, node)
+      }
+      if (Math.abs(now - wroteAt) < WRITE_MS) return
+      wroteAt = now
+      observe(
+        all().flatMap(({ view }) => (view.state === 'unknown' ? [] : view.name)),
+        now,
+      )
+      write(now)
+    },
+    problem: () => problem,
+    close() {
+      observe([], Date.now())
+      write(Date.now())
+    },
+  }
+}

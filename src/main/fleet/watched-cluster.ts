@@ -1,0 +1,148 @@
+// One saved cluster as the window has it: monitored, recorded, charted, and open to a person's decisions.
+import type { Cluster, ClusterSettings } from '../../core/fleet/cluster.ts'
+import { factSheet } from '../../core/fleet/fact-sheet.ts'
+import { capacityOf } from '../../core/fleet/layout.ts'
+import { addSample, type Sample, seriesOf } from '../../core/fleet/telemetry.ts'
+import type { Banner, ClusterView, NodeDetail, NodeView } from '../../core/fleet/views.ts'
+import { InputError } from '../../core/input-error.ts'
+import type { EventBody } from '../../core/journal/events.ts'
+import type { Ssh } from '../ssh/transport.ts'
+import type { Database } from '../store/database.ts'
+import { silencesOf, stateChanges } from '../store/fleet-queries.ts'
+import { appendEvents } from '../store/journal.ts'
+import { type MonitoredNode, startMonitor } from './monitor.ts'
+import { sudoersLine } from './probes/kernel-log.ts'
+import { recallFrom } from './recall.ts'
+import { startRecorder } from './recorder.ts'
+
+const CHANGES_SHOWN = 20
+
+export type WatchOptions = {
+  cluster: Cluster
+  simulated: boolean
+  db: Database
+  author: string
+  ssh: Ssh
+  /** Called with the nodes whose views differ from the last ones given. */
+  onChange(nodes: NodeView[]): void
+}
+
+export type WatchedCluster = ReturnType<typeof watchCluster>
+
+export function watchCluster({ cluster: { id, settings }, simulated, db, author, ssh, onChange }: WatchOptions) {
+  const recorder = startRecorder(db, id, author)
+  const samples = new Map<string, Sample[]>()
+  const given = new Map<string, string>()
+
+  function isNews({ view }: MonitoredNode): boolean {
+    const text = JSON.stringify(view)
+    const differs = given.get(view.name) !== text
+    given.set(view.name, text)
+    return differs
+  }
+
+  function chart({ observed: { name, facts } }: MonitoredNode): void {
+    const kept = samples.get(name) ?? []
+    samples.set(name, kept)
+    if (facts.gpu && facts.gpu.readAt > (kept.at(-1)?.at ?? 0)) addSample(kept, facts.gpu.readAt, facts.gpu.gpus)
+  }
+
+  const monitor = startMonitor({
+    settings,
+    ssh,
+    recall: recallFrom(db, id),
+    silences: silencesOf(db, id),
+    onUpdate(nodes, now) {
+      for (const node of nodes) chart(node)
+      onChange(nodes.filter(isNews).map(({ view }) => view))
+      recorder.note(nodes, monitor.nodes, now)
+    },
+  })
+
+  function nodeNamed(name: string): MonitoredNode {
+    const node = monitor.node(name)
+    if (!node) throw new InputError(`${name} is not in ${settings.name}.`)
+    return node
+  }
+
+  function findingOn(name: string, key: string) {
+    const finding = nodeNamed(name).view.findings.find((open) => open.key === key)
+    if (!finding) throw new InputError(`${name} no longer has that finding.`)
+    return finding
+  }
+
+  function decide(body: EventBody): void {
+    appendEvents(db, author, [{ body, occurredAt: Date.now() }], Date.now())
+    monitor.setSilences(silencesOf(db, id))
+  }
+
+  function banner(): Banner | null {
+    const problem = recorder.problem()
+    const unsaved = problem && {
+      title: 'Warroom cannot write its database',
+      detail: `${problem.message}. The nodes are still watched, and changes wait in memory. Free some space in the folder of ${db.name} before closing the window.`,
+      since: problem.since,
+      canRetry: false,
+    }
+    return monitor.banner() ?? unsaved
+  }
+
+  function sudoers(nodes: MonitoredNode[]): string[] {
+    const lines = nodes.flatMap(({ observed: { contact, facts } }) =>
+      contact.status === 'up' && facts.tools?.paths.dmesg ? sudoersLine(contact.user, facts.tools.paths.dmesg) : [],
+    )
+    return [...new Set(lines)]
+  }
+
+  return {
+    db,
+    simulated,
+    settings: () => settings,
+    nodes: () => monitor.nodes().map(({ view }) => view),
+    view(): ClusterView {
+      const nodes = monitor.nodes()
+      const capacity = capacityOf(
+        nodes.map(({ view }) => view),
+        settings,
+      )
+      const learnedGroups = monitor.learnedGroups()
+      return { id, settings, simulated, ...capacity, banner: banner(), learnedGroups, sudoers: sudoers(nodes) }
+    },
+    detail(name: string): NodeDetail {
+      const { facts } = nodeNamed(name).observed
+      const gapMs = 3 * Math.max(settings.intervalS * 1000, 2 * (facts.gpu?.tookMs ?? 0))
+      const changes = stateChanges(db, id, name, CHANGES_SHOWN)
+      return { ...seriesOf(samples.get(name) ?? [], gapMs), facts: factSheet(facts), changes }
+    },
+    configure(next: ClusterSettings): void {
+      settings = next
+      given.clear()
+      monitor.configure(next)
+      for (const name of samples.keys()) if (!monitor.node(name)) samples.delete(name)
+    },
+    mute(node: string, key: string, reason: string, until: number): void {
+      const { severity } = findingOn(node, key)
+      if (nodeNamed(node).view.state === 'unreachable') {
+        throw new InputError(
+          'A node that cannot be reached stays so. Take it out of the host list to stop watching it.',
+        )
+      }
+      decide({ type: 'finding.muted', clusterId: id, node, key, severity, reason, until })
+    },
+    unmute: (node: string, key: string) => decide({ type: 'finding.unmuted', clusterId: id, node, key }),
+    clear(node: string, key: string, mark: number): void {
+      const { clearMark } = findingOn(node, key)
+      const bootId = nodeNamed(node).observed.memory.boot.id
+      if (clearMark === undefined || bootId === null) {
+        throw new InputError('That finding is a live reading, and ends when the reading does. It can be muted.')
+      }
+      decide({ type: 'finding.cleared', clusterId: id, node, key, bootId, mark: Math.min(mark, clearMark) })
+    },
+    retry: monitor.retry,
+    wake: monitor.wake,
+    close(): void {
+      monitor.close()
+      recorder.close()
+    },
+  }
+}

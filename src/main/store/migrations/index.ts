@@ -1,0 +1,5 @@
+import { journal } from './001-journal.ts'
+import { fleet } from './002-fleet.ts'
+
+/** A database's `user_version` is how many of these it has had. A released migration never changes. */
+export const MIGRATIONS: readonly string[] = [journal, fleet]
