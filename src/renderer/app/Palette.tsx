@@ -8,7 +8,7 @@ import { revealNode, useView } from '../features/fleet/view-store.ts'
 import { Dialog } from '../ui/Dialog.tsx'
 import { StateChip } from '../ui/StateChip.tsx'
 import { commandsFor } from './commands.ts'
-import { closeDialog } from './navigation.ts'
+import { closeDialog, useNavigation } from './navigation.ts'
 import './menu.css'
 
 /** More than this is a job for the grid's search, and would slow typing. */
@@ -26,10 +26,11 @@ export function Palette() {
   const cluster = useFleet(currentCluster)
   const nodes = useFleet(currentNodes)
   const openedName = useView((view) => view.opened?.name)
+  const onFleet = useNavigation((navigation) => navigation.screen === 'fleet')
   const search = useMemo(() => searchFor(query), [query])
   const found = query.trim() === '' ? [] : search.among(nodes)
   const words = query.toLowerCase().split(/\s+/)
-  const opened = nodes.find((node) => node.name === openedName)
+  const opened = onFleet ? nodes.find((node) => node.name === openedName) : undefined
   const commands = commandsFor({ clusters, cluster, nodes, opened }).filter(({ label }) =>
     words.every((word) => label.toLowerCase().includes(word)),
   )
@@ -43,8 +44,8 @@ export function Palette() {
       ))}
     </Command.Group>
   ))
-  // Enter takes the first entry, and a typed node name should open the node, not mark it as a spare.
-  const nodesFirst = found.some((node) => node.name.toLowerCase().includes(query.trim().toLowerCase()))
+  // Enter takes the first entry. "gpu-017" or "Xid 79" should open a node, not mark it as a spare or clear its finding.
+  const nodesFirst = !commands.some(({ label }) => label.toLowerCase().startsWith(query.trim().toLowerCase()))
   return (
     <Dialog label="Commands" className="palette" onClose={closeDialog}>
       <Command label="Find a node or a command" shouldFilter={false} vimBindings={false} loop>

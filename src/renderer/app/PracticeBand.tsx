@@ -7,23 +7,29 @@ import { useNavigation } from './navigation.ts'
 
 function markSelection(event: ClipboardEvent): void {
   const text = window.getSelection()?.toString()
-  // Saved output is the person's own, whichever cluster is current.
-  if (!text || isTextField(document.activeElement) || useNavigation.getState().screen === 'saved-output') return
+  if (!text || isTextField(document.activeElement)) return
   event.clipboardData?.setData('text/plain', marked(text, true))
   event.preventDefault()
 }
 
 export function PracticeBand() {
   const live = useFleet((fleet) => fleet.clusters.find((cluster) => !cluster.simulated))
+  // Saved output is the person's own, whichever cluster is current.
+  const ownOutput = useNavigation((navigation) => navigation.screen === 'saved-output')
   useEffect(() => {
+    if (ownOutput) return
     document.addEventListener('copy', markSelection)
     return () => document.removeEventListener('copy', markSelection)
-  }, [])
+  }, [ownOutput])
   return (
     <section className="practice-band" aria-label="Practice cluster, simulated">
       <FlaskConical size={16} strokeWidth={2.5} />
       <strong>Practice cluster, simulated</strong>
-      <span className="clip">No command reaches a real node. Its faults are made up.</span>
+      <span className="clip">
+        {ownOutput
+          ? 'Saved output that you read here is your own, and is not simulated.'
+          : 'No command reaches a real node. Its faults are made up.'}
+      </span>
       {live && (
         <>
           <span className="push clip">

@@ -5,6 +5,9 @@ import { LENSES } from '../features/fleet/lenses.ts'
 import { FILTERS } from '../features/fleet/search.ts'
 import { chooseCluster } from '../features/fleet/store.ts'
 import { chooseFilter, chooseLens, closeNode, focusSearch, openNextInTrouble } from '../features/fleet/view-store.ts'
+import { findingActions } from '../features/inspector/finding-actions.ts'
+import { call } from '../ui/engine.ts'
+import { showError } from '../ui/notices.ts'
 import { chooseTheme, THEMES } from '../ui/theme.ts'
 import { openDialog, showScreen } from './navigation.ts'
 import { screensOnOffer } from './screens.ts'
@@ -15,6 +18,7 @@ type Situation = {
   clusters: ClusterView[]
   cluster: ClusterView | undefined
   nodes: NodeView[]
+  /** The node in the inspector, while that is on screen. */
   opened: NodeView | undefined
 }
 
@@ -22,6 +26,22 @@ type Entry = Omit<PaletteCommand, 'group'> | false | undefined
 
 const group = (name: string, entries: Entry[]): PaletteCommand[] =>
   entries.flatMap((entry) => (entry ? [{ group: name, ...entry }] : []))
+
+function findingCommands(cluster: ClusterView, node: NodeView): Entry[] {
+  return node.findings.flatMap((finding) => {
+    const { text, toggleMute, clear } = findingActions(cluster, node, finding)
+    const entry = (verb: string, run: () => void) => ({
+      id: `${verb} ${finding.key}`,
+      label: `${verb}: ${finding.summary}`,
+      run,
+    })
+    return [
+      entry('Copy', () => call('clipboard.write', { text: text() }).catch(showError)),
+      entry(finding.muted ? 'Unmute' : 'Mute', toggleMute),
+      clear && entry('Clear', clear),
+    ]
+  })
+}
 
 function fleetCommands(cluster: ClusterView, { nodes, opened }: Situation): PaletteCommand[] {
   return [
@@ -42,6 +62,7 @@ function fleetCommands(cluster: ClusterView, { nodes, opened }: Situation): Pale
       },
       opened && { label: `Close ${opened.name}`, keys: 'Esc', run: closeNode },
     ]),
+    ...(opened ? group(`Findings on ${opened.name}`, findingCommands(cluster, opened)) : []),
     ...group(
       'Lenses',
       LENSES.map((lens) => ({ label: `${lens.label} lens`, keys: lens.key, run: () => chooseLens(lens) })),

@@ -18,16 +18,29 @@ export function Cell({ look }: { look: CellLook }) {
   )
 }
 
+/** What fits beside the name and the icon on the narrowest tile. */
+const SHORT_LABEL = 6
+
+/** A long cause gives up its icon when a GPU's cell has one, and otherwise lies over the cells, none of which is at fault. */
+function causeOf(node: NodeView) {
+  if (node.state !== 'critical' && node.state !== 'warning') return null
+  const text = headlineOf(node)?.finding?.label ?? STATE_WORDS[node.state]
+  const long = text.length > SHORT_LABEL
+  const inCell = node.gpus.some((gpu) => gpu.state === 'critical' || gpu.state === 'warning')
+  return { text, icon: !(long && inCell), overCells: long && !inCell }
+}
+
 function Label({ node, reading }: { node: NodeView; reading: string | null }) {
   if (node.state === 'unknown') {
     return <span className="clip">? {!node.starting && <Age since={node.readAt ?? node.stateSince} />}</span>
   }
   if (node.state === 'unreachable') return <Age since={node.stateSince} />
-  if (node.state !== 'healthy') {
+  const cause = causeOf(node)
+  if (cause) {
     return (
       <>
-        <StateIcon state={node.state} size={10} />
-        <span className="clip">{headlineOf(node)?.finding?.label ?? STATE_WORDS[node.state]}</span>
+        {cause.icon && <StateIcon state={node.state} size={10} />}
+        <span className={cause.overCells ? 'clip tile-plate' : 'clip'}>{cause.text}</span>
       </>
     )
   }

@@ -39,18 +39,22 @@ export function GpuStrip({ gpus, chosen, onChoose }: Props) {
           </ToggleGroup.Item>
         ))}
       </ToggleGroup.Root>
-      <dl className="pairs">
-        <dt>{gpuName(chosen)}</dt>
-        <dd>{chosen.model ?? 'Model not known'}</dd>
-        <dt>Readings</dt>
-        <dd>{readingsOf(chosen)}</dd>
-        <dt>Serial</dt>
-        <dd className="mono">{chosen.serial ?? 'not known'}</dd>
-        <dt>UUID</dt>
-        <dd className="mono gpu-uuid">{chosen.uuid ?? 'not known'}</dd>
-        <dt>PCI</dt>
-        <dd className="mono">{chosen.pciBusId ?? 'not known'}</dd>
-      </dl>
+      {chosen.seenAt === null && !chosen.present && chosen.pciBusId === null ? (
+        <p className="note">This GPU is expected, but has never been read.</p>
+      ) : (
+        <dl className="pairs">
+          <dt>{gpuName(chosen)}</dt>
+          <dd>{chosen.model ?? 'Model not known'}</dd>
+          <dt>Readings</dt>
+          <dd>{readingsOf(chosen)}</dd>
+          <dt>Serial</dt>
+          <dd className="mono">{chosen.serial ?? 'not known'}</dd>
+          <dt>UUID</dt>
+          <dd className="mono gpu-uuid">{chosen.uuid ?? 'not known'}</dd>
+          <dt>PCI</dt>
+          <dd className="mono">{chosen.pciBusId ?? 'not known'}</dd>
+        </dl>
+      )}
     </div>
   )
 }

@@ -1,25 +1,30 @@
 import { Bell, BellOff, Eraser } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect } from 'react'
 import type { ClusterView, FindingView, NodeView } from '../../../core/fleet/views.ts'
-import { findingText, marked } from '../../ui/copied-text.ts'
-import { call } from '../../ui/engine.ts'
 import { FindingCard } from '../../ui/FindingCard.tsx'
 import { utcTime } from '../../ui/format.ts'
-import { showError } from '../../ui/notices.ts'
+import { findingActions } from './finding-actions.ts'
 import { MuteDialog } from './MuteDialog.tsx'
+import { askToMute, useMuting } from './store.ts'
 
 type Props = { cluster: ClusterView; node: NodeView; finding: FindingView; titled: boolean }
 
 export function NodeFinding({ cluster, node, finding, titled }: Props) {
-  const [muting, setMuting] = useState(false)
-  const { muted, clearMark } = finding
-  const target = { clusterId: cluster.id, node: node.name, key: finding.key }
-  const gpus = node.gpus.filter((gpu) => finding.gpus?.includes(gpu.slot))
+  const { key, muted } = finding
+  const muting = useMuting((store) => store.key === key)
+  const { target, text, toggleMute, clear } = findingActions(cluster, node, finding)
+  // A finding that goes away takes its dialog with it, or the dialog would spring open on the next one like it.
+  useEffect(
+    () => () => {
+      if (useMuting.getState().key === key) askToMute(null)
+    },
+    [key],
+  )
   return (
     <FindingCard
       finding={finding}
       titled={titled}
-      copyText={() => marked(findingText(finding, `${node.name} in ${cluster.settings.name}`, gpus), cluster.simulated)}
+      copyText={text}
       remark={
         muted && (
           <p className="inspector-muted">
@@ -31,26 +36,22 @@ export function NodeFinding({ cluster, node, finding, titled }: Props) {
         )
       }
     >
-      <button
-        type="button"
-        className="button"
-        onClick={() => (muted ? call('finding.unmute', target).catch(showError) : setMuting(true))}
-      >
+      <button type="button" className="button" onClick={toggleMute}>
         {muted ? <Bell size={13} /> : <BellOff size={13} />}
         {muted ? 'Unmute' : 'Mute'}
       </button>
-      {clearMark !== undefined && (
+      {clear && (
         <button
           type="button"
           className="button"
           title="Stop counting this evidence. If it happens again, it counts again."
-          onClick={() => call('finding.clear', { ...target, mark: clearMark }).catch(showError)}
+          onClick={clear}
         >
           <Eraser size={13} />
           Clear
         </button>
       )}
-      {muting && <MuteDialog target={target} summary={finding.summary} onClose={() => setMuting(false)} />}
+      {muting && <MuteDialog target={target} summary={finding.summary} onClose={() => askToMute(null)} />}
     </FindingCard>
   )
 }

@@ -5,7 +5,7 @@ import { lonePoints } from './chart-data.ts'
 export const CHART_HEIGHT = 112
 
 /** The axis is never shorter than this, so that a few seconds of noise do not look like a trend. */
-const LEAST_SPAN_S = 300
+const LEAST_SPAN_S = 120
 
 type Look = {
   width: number

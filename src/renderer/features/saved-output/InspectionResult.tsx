@@ -1,5 +1,5 @@
 import type { Inspection } from '../../../core/api.ts'
-import { pciAddress } from '../../../core/health/pci.ts'
+import { slotOf } from '../../../core/health/memory.ts'
 import type { Gpu } from '../../../core/health/readings.ts'
 import { findingText } from '../../ui/copied-text.ts'
 import { FindingCard } from '../../ui/FindingCard.tsx'
@@ -66,7 +66,7 @@ export function InspectionResult({ inspection, source }: { inspection: Inspectio
       {findings.length > 0 && (
         <div className="panel inset stack">
           {[...findings.slice(0, MAX_LISTED).entries()].map(([place, finding]) => {
-            const atFault = gpus.filter((gpu) => finding.gpus?.includes(pciAddress(gpu.pciBusId) ?? ''))
+            const atFault = gpus.filter((gpu) => finding.gpus?.includes(slotOf(gpu)))
             return (
               <FindingCard
                 key={place}
