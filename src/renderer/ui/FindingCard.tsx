@@ -30,7 +30,7 @@ export function FindingCard({ finding, titled = true, copyText, remark, children
       {(when || finding.evidence) && (
         <ScrollBox label="Evidence" className="well mono">
           {when && <div className="finding-when">{when}</div>}
-          {finding.evidence}
+          <div>{finding.evidence}</div>
         </ScrollBox>
       )}
       {finding.action && (
