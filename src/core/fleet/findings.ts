@@ -26,6 +26,12 @@ export function confirmedFindings(node: ObservedNode, input: CheckInput): Findin
 export const awaitsSecondLook = (node: ObservedNode): boolean =>
   [...node.firstLooks.keys()].some((key) => !node.firstSeen.has(key))
 
+/** Whether waiting longer would tell no more of the node. A probe that is stuck gives no second look. */
+export function hasVerdict(node: ObservedNode): boolean {
+  if (node.contact.status !== 'up') return node.contact.status === 'down'
+  return node.shellProblem !== null || (node.settled && (node.facts.stuck.size > 0 || !awaitsSecondLook(node)))
+}
+
 const FAILURE_LABELS: Record<Failure['kind'], string> = {
   config: 'SSH config',
   dns: 'No DNS',

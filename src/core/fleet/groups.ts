@@ -9,6 +9,8 @@ import type { ObservedNode } from './observed.ts'
 
 export type NodeGroup = { role: Group['role']; saved: boolean; members: ObservedNode[]; expected: Expectation }
 
+const NO_GPUS = 'no GPUs'
+
 /** The commonest value. A tie goes to the highest, because faults take things away and upgrades add. */
 function usual<Value extends string | number>(values: (Value | null | undefined)[]): Value | null {
   const counts = new Map<Value, number>()
@@ -59,6 +61,7 @@ function expectationOf(name: string, members: ObservedNode[], stated: Group | nu
       vbios: usual(versions.map(({ vbios }) => vbios)),
       kernel: usual(versions.map(({ kernel }) => kernel)),
     },
+    pcieWidth: usual(read.flatMap((node) => node.facts.gpu?.gpus.map((gpu) => gpu.pcieWidth) ?? [])),
     memoryKiB: usual(read.map((node) => node.facts.host?.memoryKiB)),
   }
 }
@@ -96,8 +99,6 @@ function learnNames(nodes: ObservedNode[]): Map<ObservedNode, string> {
   }
   return names
 }
-
-const NO_GPUS = 'no GPUs'
 
 export function groupNodes(nodes: ObservedNode[], saved: Group[]): NodeGroup[] {
   const rest = new Map(nodes.map((node) => [node.name, node]))

@@ -12,7 +12,9 @@ export function labelsOf(settings: ClusterSettings): (name: string) => Pick<Node
 
 export function capacityOf(nodes: NodeView[], settings: ClusterSettings): { usable: number; paid: number } {
   const compute = nodes.filter((node) => node.role === 'compute')
-  const usable = compute.filter(({ state }) => state === 'healthy' || state === 'warning').length
+  const usable = compute.filter(
+    ({ state, unknownReason }) => state === 'healthy' || (state === 'warning' && !unknownReason),
+  ).length
   return { usable, paid: settings.paidNodes ?? compute.length }
 }
 

@@ -7,7 +7,7 @@ import { emptySlot, type Slot, slotsOf } from '../health/slots.ts'
 import type { Thresholds } from '../health/thresholds.ts'
 import { firstLine } from '../words.ts'
 import type { ClusterSettings } from './cluster.ts'
-import { confirmedFindings, failureFinding, findingViews } from './findings.ts'
+import { confirmedFindings, failureFinding, findingViews, hasVerdict } from './findings.ts'
 import type { ObservedNode } from './observed.ts'
 import type { Silences } from './silences.ts'
 import type { FindingView, GpuView, NodeView } from './views.ts'
@@ -120,8 +120,8 @@ export function judgeNode(node: ObservedNode, around: Surroundings): NodeView {
   const state = ((): NodeState => {
     if (failure) return 'unreachable'
     if (worst?.severity === 'critical') return 'critical'
-    // A warning counts as usable, which a node whose GPUs are unread has not earned.
-    return unknownReason !== null ? 'unknown' : worst ? 'warning' : 'healthy'
+    if (worst && node.settled) return 'warning'
+    return unknownReason === null ? 'healthy' : 'unknown'
   })()
   const lastWorst = previous?.connected ? previous.findings.find(counts)?.summary : undefined
   const unchecked = [...facts.unchecked].map(([check, reason]) => ({ check, reason }))
@@ -129,8 +129,8 @@ export function judgeNode(node: ObservedNode, around: Surroundings): NodeView {
     name: node.name,
     state,
     stateSince: previous?.state === state ? previous.stateSince : now,
-    unknownReason: state === 'unknown' ? unknownReason : null,
-    starting: (previous?.starting ?? true) && contact.status !== 'down' && !node.settled && !node.shellProblem,
+    unknownReason: state === 'unknown' || state === 'warning' ? unknownReason : null,
+    starting: (previous?.starting ?? true) && !hasVerdict(node),
     connected: contact.status === 'up',
     blocked: contact.status === 'down' && !contact.failure.retrying,
     readAt: (facts.gpu ?? facts.host)?.readAt ?? null,

@@ -27,7 +27,7 @@ export type NodeView = {
   name: string
   state: NodeState
   stateSince: number
-  /** Why the state is unknown, such as "Connecting". */
+  /** Why the state is unknown, such as "Connecting". A node with a warning has it when its GPUs are unread. */
   unknownReason: string | null
   /** True until the first attempt to read the node has ended, one way or the other. */
   starting: boolean

@@ -17,6 +17,7 @@ export type Expectation = {
   writableMounts: string[]
   versions: Versions
   memoryKiB: number | null
+  pcieWidth: number | null
 }
 
 export const NO_EXPECTATION: Expectation = {
@@ -30,6 +31,7 @@ export const NO_EXPECTATION: Expectation = {
   writableMounts: [],
   versions: { driver: null, vbios: null, kernel: null },
   memoryKiB: null,
+  pcieWidth: null,
 }
 
 /** With fewer nodes than this, what most of them show is no evidence of what is right. */

@@ -9,7 +9,7 @@ const KEPT_PER_SUBJECT = 24
 const MAX_SUBJECTS = 500
 
 /** These say that something happened, not that something is broken, so they pass after an hour. */
-const PASSING = new Set<KernelEvent['kind']>(['oom', 'lockup', 'nfs', 'lustre-connection', 'lustre-error', 'segfault'])
+const PASSING = new Set<KernelEvent['kind']>(['oom', 'lockup', 'nfs', 'lustre-connection'])
 
 export function bursts<Event extends KernelEvent>(events: Event[]): Event[][] {
   const found: Event[][] = []
@@ -28,8 +28,6 @@ function subjectOf(event: KernelEvent): string {
       return `xid ${event.pci} ${event.code} ${describeXid(event.code, event.text).severity}`
     case 'oom':
       return `oom ${event.cgroup}`
-    case 'segfault':
-      return `segfault ${event.library}`
     default: {
       const { line, sinceBootS, at, clockS, ...message } = event
       return JSON.stringify(message)

@@ -10,7 +10,7 @@ import { PRACTICE_SETTINGS } from '../practice/scenario.ts'
 import { startPractice } from '../practice/start.ts'
 import { createSsh } from '../ssh/ssh.ts'
 import { databaseFile, dataFolder } from '../store/data-folder.ts'
-import { type Database, IN_MEMORY, openDatabase } from '../store/database.ts'
+import { type Database, IN_MEMORY, openDatabase, writesByOthers } from '../store/database.ts'
 import { savedClusters, silencesOf } from '../store/fleet-queries.ts'
 import { saveGpus } from '../store/node-memory.ts'
 import { type GlobalOptions, warn } from './output.ts'
@@ -86,12 +86,17 @@ export async function startWatching(
   const practice = options.practice ? await startPractice(0) : null
   if (practice) warn('This is the practice cluster. Every reading is simulated.')
 
-  const monitor = startMonitor({
+  // The window may be open on the same data, and mute or clear a finding.
+  const othersHaveWritten = writesByOthers(db)
+  const monitor: Monitor = startMonitor({
     settings: withOptions(settings, options),
     ssh: createSsh({ configFile: practice?.configFile ?? sshConfig, asker: terminalAsker() }),
     recall: recallFrom(db, id),
     silences: silencesOf(db, id),
-    onUpdate,
+    onUpdate(nodes, now) {
+      if (othersHaveWritten()) monitor.setSilences(silencesOf(db, id))
+      onUpdate(nodes, now)
+    },
   })
 
   function remember(): void {

@@ -44,7 +44,11 @@ export function startDesktop(): void {
     // Electron's instance lock lives here, so each data folder has one window, and so one writer of observations.
     mkdirSync(join(folder, 'window'), { recursive: true, mode: 0o700 })
     app.setPath('userData', join(folder, 'window'))
-    if (!app.requestSingleInstanceLock()) return app.quit()
+    if (!app.requestSingleInstanceLock()) {
+      console.error(`Warroom is already open on ${folder}.`)
+      app.quit()
+      return
+    }
     registerScheme()
     app
       .whenReady()

@@ -1,5 +1,6 @@
 // Every saved cluster, watched at once, and the stream of changes that the window draws.
 import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import type { FleetUpdate } from '../../core/api.ts'
 import type { Cluster, ClusterSettings } from '../../core/fleet/cluster.ts'
 import type { NodeView } from '../../core/fleet/views.ts'
@@ -26,15 +27,21 @@ export type Fleet = ReturnType<typeof openFleet>
 /** `defaultConfig` is the ssh_config that a new cluster gets when it names none. */
 export function openFleet(folder: string, defaultConfig: string | null, send: (update: FleetUpdate) => void) {
   const db = openDatabase(databaseFile(folder))
-  const practiceDb = openDatabase(practiceDatabaseFile(folder))
   const author = localAuthor()
   const watched = new Map<string, WatchedCluster>()
   const changed = new Map<string, Map<string, NodeView>>()
   const sent = { clusters: '', questions: '' }
   const questions = createQuestions(sendSoon)
   let practice: Promise<Practice> | null = null
+  let openPracticeDb: Database | undefined
   let timer: NodeJS.Timeout | undefined
   let closed = false
+
+  // Opened on demand, so that a damaged practice file cannot keep the real clusters from being watched.
+  function practiceDb(): Database {
+    openPracticeDb ??= openDatabase(practiceDatabaseFile(folder))
+    return openPracticeDb
+  }
 
   const lists = () => ({ clusters: [...watched.values()].map((one) => one.view()), questions: questions.list() })
 
@@ -66,7 +73,7 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
     }
     watched.get(id)?.close()
     const ssh = createSsh({ configFile, asker })
-    watched.set(id, watchCluster({ cluster, simulated, db: simulated ? practiceDb : db, author, ssh, onChange }))
+    watched.set(id, watchCluster({ cluster, simulated, db: simulated ? practiceDb() : db, author, ssh, onChange }))
     sendSoon()
   }
 
@@ -82,16 +89,21 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
   }
 
   async function openPractice(): Promise<string> {
+    const [saved] = savedClusters(practiceDb())
     practice ??= startPractice()
     const { configFile } = await practice.catch((error: unknown) => {
       practice = null
       throw error
     })
     if (closed || watched.has(PRACTICE_ID)) return PRACTICE_ID
-    const settings = savedClusters(practiceDb)[0]?.settings ?? PRACTICE_SETTINGS
-    record(practiceDb, { type: 'cluster.saved', clusterId: PRACTICE_ID, settings })
+    const settings = saved?.settings ?? PRACTICE_SETTINGS
+    if (!saved) record(practiceDb(), { type: 'cluster.saved', clusterId: PRACTICE_ID, settings })
     watch({ id: PRACTICE_ID, settings }, configFile)
     return PRACTICE_ID
+  }
+
+  async function reopenPractice(): Promise<void> {
+    if (existsSync(practiceDatabaseFile(folder)) && savedClusters(practiceDb()).length > 0) await openPractice()
   }
 
   function closePractice(): void {
@@ -101,7 +113,7 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
 
   for (const saved of savedClusters(db)) watch(saved, saved.settings.sshConfig)
   // If it cannot start now, the error is shown when a person asks for it.
-  const ready = savedClusters(practiceDb).length > 0 ? openPractice().catch(() => null) : null
+  const ready = reopenPractice().catch(() => null)
 
   return {
     cluster,
@@ -148,7 +160,7 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
       for (const one of watched.values()) one.close()
       closePractice()
       db.close()
-      practiceDb.close()
+      openPracticeDb?.close()
     },
   }
 }

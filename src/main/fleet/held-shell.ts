@@ -9,8 +9,9 @@ export class ShellClosed extends Error {}
 export type HeldShell = {
   /** There is no deadline: a stuck process cannot be killed, so the caller decides what lateness means. */
   run(script: string, onStarted?: (pid: number) => void): Promise<Reply>
-  /** Resolves with the last thing that the login printed, which tells why a shell would not start. */
-  closed: Promise<string>
+  /** The last thing that the node printed outside a reply, which may tell why a shell does not work. */
+  noise(): string
+  closed: Promise<void>
   isOpen(): boolean
   close(): void
 }
@@ -29,6 +30,8 @@ const MAX_LINE_CHARS = 8192
 const PREAMBLE =
   'cd /; export LC_ALL=C LOGIN_PATH="$PATH" PATH=/usr/bin:/bin:/usr/sbin:/sbin:/usr/local/bin:"$PATH"; echo\n'
 
+const decode = (bytes: string) => Buffer.from(bytes, 'latin1').toString()
+
 /** Runs many scripts at once in one `sh`, which costs one of sshd's ten sessions and no login shell per probe. */
 export function holdShell(channel: Channel): HeldShell {
   const prefix = `${randomBytes(6).toString('hex')}-`
@@ -41,20 +44,21 @@ export function holdShell(channel: Channel): HeldShell {
   function take(line: string): void {
     const frame = readFrame(line, prefix)
     const request = frame && pending.get(frame.id)
-    if (!frame) noise = firstLine(line) || noise
+    if (!frame) noise = firstLine(decode(line)) || noise
     if (!frame || !request) return
     if (frame.kind === 'started') request.onStarted?.(Number(frame.text))
     else if (frame.kind !== 'end') {
       if (request.text.length <= MAX_REPLY_CHARS) request.text += frame.kind === 'line' ? `${frame.text}\n` : frame.text
     } else {
       pending.delete(frame.id)
-      const reply = readReply(request.text)
+      const reply = readReply(decode(request.text))
       if (reply) request.resolve(reply)
       else request.reject(new Error('The reply was cut off, or was longer than 2 MB.'))
     }
   }
 
-  channel.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+  // A long line comes in pieces that may split a character, so bytes become text only when a reply is whole.
+  channel.stdout.setEncoding('latin1').on('data', (chunk: string) => {
     const lines = (partial + chunk).split('\n')
     partial = (lines.pop() ?? '').slice(-MAX_LINE_CHARS)
     for (const line of lines) take(line)
@@ -78,10 +82,8 @@ export function holdShell(channel: Channel): HeldShell {
         pending.set(id, { text: '', onStarted, resolve, reject })
         channel.stdin.write(requestLine(id, script))
       }),
-    closed: channel.closed.then(() => {
-      end()
-      return firstLine(partial) || noise
-    }),
+    closed: channel.closed.then(end),
+    noise: () => firstLine(decode(partial)) || noise,
     isOpen: () => open,
     close() {
       end()

@@ -1,6 +1,6 @@
 // Watches one cluster, and turns its nodes' readings into views. The window and the command line both run this.
 import { type ClusterSettings, type Group, namesIn } from '../../core/fleet/cluster.ts'
-import { awaitsSecondLook } from '../../core/fleet/findings.ts'
+import { awaitsSecondLook, hasVerdict } from '../../core/fleet/findings.ts'
 import { groupNodes, type NodeGroup } from '../../core/fleet/groups.ts'
 import { editableGroup, labelsOf } from '../../core/fleet/layout.ts'
 import { type ObservedNode, unobserved } from '../../core/fleet/observed.ts'
@@ -220,10 +220,7 @@ export function startMonitor({ settings, ssh, recall, silences, onUpdate }: Moni
             canRetry: false,
           },
     learnedGroups: () => [...new Set(groups.values())].filter((group) => !group.saved).map(editableGroup),
-    isSettled: () =>
-      [...entries.values()].every(
-        ({ view, observed }) => view?.starting === false && !(view.connected && awaitsSecondLook(observed)),
-      ),
+    isSettled: () => dirty.size === 0 && observed().every(hasVerdict),
     configure,
     setSilences(next) {
       silences = next

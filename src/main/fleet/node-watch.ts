@@ -74,7 +74,10 @@ export function watchNode({ node, ssh, config, phase, onChange }: NodeWatchOptio
     const before = node.facts.host
     shellTimer = setTimeout(() => {
       if (node.facts.host !== before || node.shellProblem) return
-      report('Logged in, but the shell does not start. The home folder may be on a hung mount.')
+      const said = session?.shell.noise()
+      report(
+        `Logged in, but the shell does not answer. ${said ? `It said: ${said}` : 'The home folder may be on a hung mount.'}`,
+      )
     }, SHELL_START_MS)
     let cause: string
     try {
@@ -84,7 +87,8 @@ export function watchNode({ node, ssh, config, phase, onChange }: NodeWatchOptio
       session = { shell, round }
       void round()
       schedule()
-      cause = await shell.closed
+      await shell.closed
+      cause = shell.noise()
     } catch (error) {
       cause = messageOf(error)
     }

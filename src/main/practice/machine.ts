@@ -34,7 +34,7 @@ function gpuOf(name: string, bus: string): SimulatedGpu {
   const hex = createHash('sha256').update(`${name} ${bus}`).digest('hex')
   return {
     uuid: `GPU-${hex.slice(0, 32).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-')}`,
-    serial: `SIM${String(Number.parseInt(hex.slice(32, 44), 16)).slice(-10)}`,
+    serial: `000${String(Number.parseInt(hex.slice(32, 44), 16)).slice(-10)}`,
     pci: `0000:${bus}:00`,
     lost: false,
     linksDown: 0,
@@ -56,6 +56,19 @@ export const newMachine = (name: string): Machine => ({
 
 export const uptimeS = (machine: Machine): number => (Date.now() - machine.bootedAt) / 1000
 
+/** The files under /sys that show its ports. */
+export function sysfsOf(machine: Machine): Record<string, string> {
+  const ports = machine.ports.flatMap(({ name, up }) =>
+    Object.entries({
+      state: up ? '4: ACTIVE' : '1: DOWN',
+      phys_state: up ? '5: LinkUp' : '2: Polling',
+      rate: up ? '400 Gb/sec (4X NDR)' : '10 Gb/sec (4X SDR)',
+      link_layer: 'InfiniBand',
+    }).map(([file, text]) => [`/sys/class/infiniband/${name}/ports/1/${file}`, `${text}\n`]),
+  )
+  return Object.fromEntries(ports)
+}
+
 export function log(machine: Machine, message: string): void {
   machine.kernelLog.push(`[${uptimeS(machine).toFixed(6).padStart(12)}] ${message}`)
 }
@@ -70,6 +83,8 @@ export function fallOffTheBus(machine: Machine, index: number): void {
   gpu.lost = true
   // The job stalls, so the other GPUs fall idle.
   machine.busy = false
+  log(machine, `NVRM: GPU at PCI:${gpu.pci}: ${gpu.uuid}`)
+  log(machine, `NVRM: GPU Board Serial Number: ${gpu.serial}`)
   log(machine, `NVRM: Xid (PCI:${gpu.pci}): 79, pid='<unknown>', name=<unknown>, GPU has fallen off the bus.`)
   log(machine, `NVRM: GPU ${gpu.pci}.0: GPU has fallen off the bus.`)
 }

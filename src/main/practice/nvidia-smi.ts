@@ -12,7 +12,7 @@ export const printed = (lines: string[], exitCode = 0): Printed => ({
 const MODEL = 'NVIDIA H100 80GB HBM3'
 const LINKS = 18
 
-function fieldsOf(machine: Machine, gpu: SimulatedGpu): Record<string, string> {
+export function fieldsOf(machine: Machine, gpu: SimulatedGpu): Record<string, string> {
   const index = machine.gpus.indexOf(gpu)
   // Each card has a level of its own, and wanders slowly round it.
   const own = Number(gpu.serial.slice(-2)) / 100

@@ -1,7 +1,7 @@
 // A simulated machine's shell: just-bash over files in memory, so that nothing run in it touches anything real.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Bash, defineCommand, InMemoryFs } from 'just-bash/browser'
-import { type Machine, uptimeS } from './machine.ts'
+import { type Machine, sysfsOf, uptimeS } from './machine.ts'
 import { nvidiaSmi, type Printed, printed } from './nvidia-smi.ts'
 
 /** What `stat -f` tells of each mount: block size, blocks, free, available, inodes, free inodes. */
@@ -11,16 +11,8 @@ const SPACE: Record<string, string> = {
 }
 
 function fixedFiles(machine: Machine): Record<string, string> {
-  const ports = machine.ports.flatMap(({ name, up }) =>
-    Object.entries({
-      state: up ? '4: ACTIVE' : '1: DOWN',
-      phys_state: up ? '5: LinkUp' : '2: Polling',
-      rate: up ? '400 Gb/sec (4X NDR)' : '10 Gb/sec (4X SDR)',
-      link_layer: 'InfiniBand',
-    }).map(([file, text]) => [`/sys/class/infiniband/${name}/ports/1/${file}`, `${text}\n`]),
-  )
   return {
-    ...Object.fromEntries(ports),
+    ...sysfsOf(machine),
     '/proc/sys/kernel/random/boot_id': `${machine.bootId}\n`,
     '/proc/sys/kernel/osrelease': '6.8.0-simulated\n',
     '/proc/loadavg': machine.busy ? '41.20 40.75 40.10 42/3210 88112\n' : '0.20 0.18 0.15 1/2104 88112\n',
@@ -58,9 +50,21 @@ function commandsOf(machine: Machine) {
   ]
 }
 
+/** just-bash lists a folder by going through every file there is, which made the ports' globs half of a round's cost. */
+class MachineFs extends InMemoryFs {
+  #sysfs = new Map<string, ReturnType<InMemoryFs['readdirWithFileTypes']>>()
+
+  override readdirWithFileTypes(path: string) {
+    if (!path.startsWith('/sys/')) return super.readdirWithFileTypes(path)
+    const entries = this.#sysfs.get(path) ?? super.readdirWithFileTypes(path)
+    this.#sysfs.set(path, entries)
+    return entries
+  }
+}
+
 /** Returns the function that runs one line. */
 export function shellOf(machine: Machine): (line: string) => Promise<Printed> {
-  const fs = new InMemoryFs(fixedFiles(machine))
+  const fs = new MachineFs(fixedFiles(machine))
   const bash = new Bash({ fs, customCommands: commandsOf(machine) })
   return (line) => {
     fs.writeFileSync('/proc/uptime', `${uptimeS(machine).toFixed(2)} 0.00\n`)

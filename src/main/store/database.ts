@@ -41,3 +41,14 @@ export function openDatabase(file: string): Database {
     throw new Error(`Cannot open ${file}: ${messageOf(error)}. The file was not changed.`, { cause: error })
   }
 }
+
+/** Returns the function that tells whether another process has written since it was last called. */
+export function writesByOthers(db: Database): () => boolean {
+  const version = () => db.pragma('data_version', { simple: true })
+  let seen = version()
+  return () => {
+    const before = seen
+    seen = version()
+    return seen !== before
+  }
+}

@@ -38,16 +38,28 @@ function failure(input: CheckInput): Finding[] {
   return []
 }
 
+const TOOL_WARNING = /^WARNING:\s*/i
+
+/** The tool's own warnings, and the readers' notes that a listing was cut short. */
 const warnings = ({ facts }: CheckInput): Finding[] =>
-  [...new Set(facts.gpu?.warnings)].slice(0, 16).map((line, at) => ({
-    check: 'gpu-tool-warning',
-    device: String(at),
-    severity: 'warning',
-    summary: firstLine(line.replace(/^WARNING:\s*/i, '')),
-    label: /inforom/i.test(line) ? 'infoROM' : 'Warning',
-    action: 'The GPU can usually keep working. Send the line to the provider.',
-    evidence: line,
-  }))
+  [...new Set(facts.gpu?.warnings)].slice(0, 16).map((line, at) => {
+    const base = { device: String(at), summary: firstLine(line.replace(TOOL_WARNING, '')), evidence: line }
+    return TOOL_WARNING.test(line)
+      ? {
+          ...base,
+          check: 'gpu-tool-warning',
+          severity: 'warning',
+          label: /inforom/i.test(line) ? 'infoROM' : 'Warning',
+          action: 'The GPU can usually keep working. Send the line to the provider.',
+        }
+      : {
+          ...base,
+          check: 'incomplete-output',
+          severity: 'info',
+          label: 'Incomplete',
+          action: 'Save the whole output, to have every GPU judged.',
+        }
+  })
 
 export const driver: Check = { run: (input) => [...failure(input), ...warnings(input)] }
 

@@ -1,4 +1,5 @@
 import { gpuModel, shortModel } from '../gpu-models.ts'
+import type { Gpu } from '../readings.ts'
 import { eachGpu } from './check.ts'
 
 /** Drivers differ by up to 2% in what they report for the same card. */
@@ -6,10 +7,12 @@ const SIZE_TOLERANCE = 0.97
 
 const mib = (value: number) => `${value.toLocaleString('en')} MiB`
 
+/** A busy GPU has an owner, even where a container hides the process. */
+export const mayHoldMemory = (gpu: Gpu, limitMiB: number): boolean =>
+  !gpu.utilizationPct && (gpu.memoryUsedMiB ?? 0) > limitMiB
+
 export const memoryHeld = eachGpu((gpu, { limits }) => {
-  // A busy GPU has an owner, even where a container hides the process.
-  if (gpu.processes !== 0 || gpu.utilizationPct || gpu.memoryUsedMiB === null) return null
-  if (gpu.memoryUsedMiB <= limits.memoryHeldMiB) return null
+  if (gpu.processes !== 0 || gpu.memoryUsedMiB === null || !mayHoldMemory(gpu, limits.memoryHeldMiB)) return null
   return {
     check: 'memory-held',
     severity: 'warning',

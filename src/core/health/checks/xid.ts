@@ -37,7 +37,7 @@ function gpuFinding(pci: string, own: Explained[], all: Explained[], switches: S
   const keepsToOneGpu =
     main.blame === 'job' &&
     times > 1 &&
-    input.slots.length > 1 &&
+    input.slots.length !== 1 &&
     all.every(({ code, event }) => code !== main.code || event.pci === pci)
   const others = [...new Map(own.map(({ code, event }) => [code, event]))].filter(([code]) => code !== main.code)
   const slot = input.slots.find(({ id }) => id === pci) ?? withLoggedIdentity(emptySlot(pci), input.memory)

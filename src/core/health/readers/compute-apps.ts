@@ -5,7 +5,7 @@ import { numberValue, textValue } from './values.ts'
 export type ComputeApp = { uuid: string | null; pid: number | null; name: string | null; memoryUsedMiB: number | null }
 
 const PROCESS_COLUMN = /^(?:pid|process_name|used_(?:gpu_)?memory)$/
-const OTHER_COLUMN = /^(?:|timestamp|name|gpu_\w+)$/
+const OTHER_COLUMN = /^(?:|timestamp|name|uuid|serial|pci\.bus_id|gpu_\w+)$/
 
 const isHeader = (columns: string[]) =>
   columns.some((name) => PROCESS_COLUMN.test(name)) &&
@@ -18,7 +18,7 @@ export function readComputeApps(text: string): ComputeApp[] | null {
   const { columns, rows } = table
   const column = (name: RegExp) => columns.findIndex((column) => name.test(column))
   const [uuid, pid, name, memory] = [
-    column(/^gpu_uuid/),
+    column(/^(?:gpu_)?uuid/),
     column(/^pid/),
     column(/^(?:process_)?name/),
     column(/^used_/),

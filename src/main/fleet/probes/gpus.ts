@@ -1,3 +1,4 @@
+import { mayHoldMemory } from '../../../core/health/checks/gpu-memory.ts'
 import { gpusWereCounted } from '../../../core/health/facts.ts'
 import { gpuModel } from '../../../core/health/gpu-models.ts'
 import { rememberGpus } from '../../../core/health/memory.ts'
@@ -65,13 +66,16 @@ export const gpus: Probe = (node) => {
       slowest = Math.max(slowest, performance.now() - start)
       return output
     }
-    const report = await readNvidia(smi, node.config().limits.memoryHeldMiB)
+    const { limits } = node.config()
+    const report = await readNvidia(smi, limits.memoryHeldMiB)
     const hidden = report.gpus.some((gpu) => gpu.mig && gpu.remapFailed === null)
     setUnchecked(
       node,
       'row-remap',
       hidden && 'The driver hides row remapping while MIG is on. Xids 63 and 64 still show it.',
     )
+    const unowned = report.gpus.some((gpu) => gpu.processes === null && mayHoldMemory(gpu, limits.memoryHeldMiB))
+    setUnchecked(node, 'memory-held', unowned && 'nvidia-smi --query-compute-apps gave no list of processes.')
     keep(node, report, slowest)
     if (report.gpus.length > 0) await nvlinks(smi, report)
     else facts.nvlink = undefined

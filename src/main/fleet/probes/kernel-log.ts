@@ -63,7 +63,7 @@ export const kernelLog: Probe = (node) => {
     for (let batch = 0; batch < BATCHES; batch++) {
       const before = memory.boot.kernelCursor
       const { output, status } = await call(`{ ${command} || echo ${REFUSED}; } 2>&1 | ${filter(before)}`)
-      if (status !== 0 || output.endsWith(`${REFUSED}\n`)) return firstLine(output.replace(REFUSED, ''))
+      if (status !== 0 || output.split('\n').includes(REFUSED)) return firstLine(output.replace(REFUSED, ''))
       keep(output)
       if (output.split('\n').length > BATCH_LINES && memory.boot.kernelCursor > before) continue
       caughtUpAt = startedAt
@@ -97,7 +97,7 @@ export const kernelLog: Probe = (node) => {
   }
 
   return () =>
-    refused?.sudo === node.config().sudo && performance.now() - refused.at < RETRY_MS
+    !facts.tools || (refused?.sudo === node.config().sudo && performance.now() - refused.at < RETRY_MS)
       ? []
       : [{ lock: 'kernel-log', kind: 'other', subject: 'the kernel log', hangS: HANG_S, run }]
 }

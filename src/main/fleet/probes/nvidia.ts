@@ -1,3 +1,4 @@
+import { mayHoldMemory } from '../../../core/health/checks/gpu-memory.ts'
 import { readComputeApps } from '../../../core/health/readers/compute-apps.ts'
 import { readNvidiaCsv } from '../../../core/health/readers/nvidia-csv.ts'
 import { readNvidiaList } from '../../../core/health/readers/nvidia-list.ts'
@@ -102,7 +103,7 @@ export function nvidiaReader(): (smi: Smi, heldMiB: number) => Promise<GpuReport
     if (!fields.includes('remapped_rows.failure')) await addRemappedRows(smi, gpus, which)
     // The list of processes is one more call, and matters only for a GPU that looks idle.
     const needsProcesses = (gpu: GpuReading) =>
-      !gpu.utilizationPct && ((gpu.memoryUsedMiB ?? 0) > heldMiB || (gpu.mig && gpu.pcieWidth !== gpu.pcieWidthMax))
+      mayHoldMemory(gpu, heldMiB) || (gpu.mig && gpu.pcieWidth !== gpu.pcieWidthMax)
     if (gpus.some(needsProcesses)) await addProcesses(smi, gpus, which)
     return report
   }

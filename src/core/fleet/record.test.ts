@@ -1,0 +1,104 @@
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { h100s, judge, NOW, readGpus, soundNode } from '../../../rig/observed.ts'
+import { sampleSerial } from '../../../rig/samples.ts'
+import { nextClock } from '../journal/clock.ts'
+import { changesOf } from './changes.ts'
+import { advancePeriod } from './periods.ts'
+import { addSample, seriesOf } from './telemetry.ts'
+
+test('a fault is opened once, outlasts a silence, and is closed by a whole reading', () => {
+  const observed = soundNode('gpu-01', h100s({ 1: { eccUncorrected: 2 } }))
+  let recorded = { state: null, open: [] }
+  let view
+  const step = () => {
+    view = judge(observed, { previous: view })
+    const changes = changesOf('c', { view, observed }, recorded, NOW)
+    recorded = changes.recorded
+    return changes.events.map(({ body }) => body)
+  }
+  expect(step()).toMatchObject([
+    { type: 'node.state', state: 'critical' },
+    { type: 'observation.opened', check: 'ecc', bootId: 'b007-0001', gpus: [{ serial: sampleSerial(1) }] },
+  ])
+  expect(step()).toEqual([])
+  observed.contact = { status: 'connecting' }
+  expect(step()).toMatchObject([{ type: 'node.state', state: 'unknown' }])
+  observed.contact = { status: 'up', user: 'ada' }
+  expect(step()).toMatchObject([{ type: 'node.state', state: 'critical' }])
+  readGpus(observed, h100s())
+  expect(step()).toMatchObject([{ state: 'healthy' }, { type: 'observation.closed', check: 'ecc' }])
+})
+
+describe('periods observed', () => {
+  function periodsOf(steps) {
+    let open = null
+    let now = 0
+    const ended = []
+    for (const [wait, nodes] of [...steps, [0, []]]) {
+      now += wait
+      const next = advancePeriod(open, nodes, now)
+      open = next.open
+      if (next.ended) ended.push(next.ended)
+    }
+    return ended
+  }
+
+  test('end where the laptop slept, and not where it woke', () => {
+    expect(
+      periodsOf([
+        [0, ['a']],
+        [1000, ['a']],
+        [8 * 3_600_000, ['a']],
+        [1000, ['a']],
+      ]),
+    ).toEqual([
+      { from: 0, to: 1000, nodes: ['a'] },
+      { from: 28_801_000, to: 28_802_000, nodes: ['a'] },
+    ])
+  })
+
+  test("add up to each node's watched time, by a naive count", () => {
+    const step = fc.tuple(fc.constantFrom(1000, 14_000, 600_000), fc.subarray(['a', 'b']))
+    fc.assert(
+      fc.property(fc.array(step, { maxLength: 200 }), (steps) => {
+        const naive = steps.reduce(
+          (sum, [wait], at) => sum + (steps[at - 1]?.[1].includes('a') && wait < 15_000 ? wait : 0),
+          0,
+        )
+        const periods = periodsOf(steps).filter(({ nodes }) => nodes.includes('a'))
+        expect(periods.reduce((sum, { from, to }) => sum + to - from, 0)).toBe(naive)
+      }),
+      { seed: 7 },
+    )
+  })
+})
+
+test("the journal's clock only rises, whatever the wall clock does", () => {
+  fc.assert(
+    fc.property(fc.array(fc.integer({ min: 1, max: 2e12 }), { minLength: 2 }), (times) => {
+      const clocks = []
+      for (const now of times) clocks.push(nextClock(clocks.at(-1) ?? null, now))
+      expect([...new Set(clocks)].sort()).toEqual(clocks)
+    }),
+    { seed: 7 },
+  )
+  expect(nextClock('000000000000005-99999', 1)).toBe('000000000000006-00000')
+})
+
+test('a chart has gaps where nothing was read, and keeps half an hour', () => {
+  const samples = []
+  const [first, second] = h100s({ 0: { temperatureC: 60 }, 1: { temperatureC: 70, powerDrawW: null } })
+  addSample(samples, 0, [first, second])
+  addSample(samples, 5000, [first])
+  addSample(samples, 600_000, [first, second])
+  const { times, series } = seriesOf(samples, 15_000)
+  expect(times).toEqual([0, 5000, 5001, 600_000])
+  expect(series.map(({ temperatureC }) => temperatureC)).toEqual([
+    [60, 60, null, 60],
+    [70, null, null, 70],
+  ])
+  expect(series[1].powerDrawW).toEqual([null, null, null, null])
+  addSample(samples, 1_900_000, [first])
+  expect(samples.map(({ at }) => at)).toEqual([600_000, 1_900_000])
+})
