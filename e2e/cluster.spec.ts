@@ -32,7 +32,7 @@ test('from a host list to the broken GPU, its serial and what to do, and the sam
   execFileSync('ssh-keygen', ['-q', '-p', '-N', passphrase, '-P', '', '-f', lab.identityFile])
   writeFileSync(lab.knownHostsFile, '')
   const unlock = async (page) => {
-    await page.getByLabel('Passphrase').fill(passphrase)
+    await page.getByRole('textbox', { name: 'Passphrase' }).fill(passphrase)
     await page.getByRole('button', { name: 'Unlock' }).click()
   }
 
