@@ -3,8 +3,9 @@
 
 const MARK = { line: '|', part: '+', end: '.', started: '#' } as const
 
-/** With its id, a piece stays under the size that a pipe writes whole, so that replies never mix within a line. */
+// A batch and one more piece stay under the 4,096 bytes that a pipe writes whole, so replies never mix within a line.
 const PIECE_CHARS = 900
+const BATCH_CHARS = 3000
 
 /** A reply is cut here. The largest real one, a full kernel log batch, is about a quarter of it. */
 export const MAX_REPLY_CHARS = 2_000_000
@@ -14,9 +15,10 @@ export type Reply = { output: string; status: number }
 /** One self-contained line that runs `script` in the background. The script must have no line break. */
 export function requestLine(id: string, script: string): string {
   const frame =
+    `function put(line){b=b "${id}" line "\\n";if(length(b)>${BATCH_CHARS}){printf "%s",b;fflush();b=""}}` +
     `{n+=length($0)+1;if(n>${MAX_REPLY_CHARS})exit;s=$0;` +
-    `while(length(s)>${PIECE_CHARS}){print "${id}${MARK.part}" substr(s,1,${PIECE_CHARS});fflush();s=substr(s,${PIECE_CHARS + 1})}` +
-    `print "${id}${MARK.line}" s;fflush()}END{print "${id}${MARK.end}"}`
+    `while(length(s)>${PIECE_CHARS}){put("${MARK.part}" substr(s,1,${PIECE_CHARS}));s=substr(s,${PIECE_CHARS + 1})}` +
+    `put("${MARK.line}" s)}END{printf "%s",b "${id}${MARK.end}\\n"}`
   // Until `jobs` has reported a finished job, the shell keeps a record of it, and would grow for ever.
   return `{ (${script}); printf '\\n%s\\n' $?; } </dev/null 2>&1 | awk '${frame}' & echo "${id}${MARK.started}$!"; jobs >/dev/null 2>&1\n`
 }

@@ -69,12 +69,13 @@ export function Inspector({ cluster, node }: { cluster: ClusterView; node: NodeV
           </div>
         )}
         {gpu && <GpuStrip gpus={node.gpus} chosen={gpu} onChoose={setSlot} />}
-        {findings.map((finding) => (
+        {findings.map((finding, at) => (
           <NodeFinding
             key={finding.key}
             cluster={cluster}
             node={node}
             finding={finding}
+            first={at === 0}
             titled={finding !== headline?.finding}
           />
         ))}

@@ -7,9 +7,9 @@ import { findingActions } from './finding-actions.ts'
 import { MuteDialog } from './MuteDialog.tsx'
 import { askToMute, useMuting } from './store.ts'
 
-type Props = { cluster: ClusterView; node: NodeView; finding: FindingView; titled: boolean }
+type Props = { cluster: ClusterView; node: NodeView; finding: FindingView; titled: boolean; first: boolean }
 
-export function NodeFinding({ cluster, node, finding, titled }: Props) {
+export function NodeFinding({ cluster, node, finding, titled, first }: Props) {
   const { key, muted } = finding
   const muting = useMuting((store) => store.key === key)
   const { target, text, toggleMute, clear } = findingActions(cluster, node, finding)
@@ -24,6 +24,8 @@ export function NodeFinding({ cluster, node, finding, titled }: Props) {
     <FindingCard
       finding={finding}
       titled={titled}
+      // The rest stay folded, so that the charts are in view. A dialog cannot show from inside a folded card.
+      folded={!first && !muting}
       copyText={text}
       remark={
         muted && (
