@@ -16,9 +16,10 @@ if (!existsSync(cli)) stop('Warroom is not built yet. Run: npm run build')
  * @param {string} program
  * @param {string[]} programArgs
  * @param {NodeJS.ProcessEnv} env
+ * @param {'ipc'[]} channel Tells a command that this process has been killed.
  */
-function handOver(program, programArgs, env) {
-  const child = spawn(program, programArgs, { stdio: 'inherit', env })
+function handOver(program, programArgs, env, channel = []) {
+  const child = spawn(program, programArgs, { stdio: ['inherit', 'inherit', 'inherit', ...channel], env })
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
     process.on(signal, () => child.kill(signal))
   child.on('error', (error) => stop(`Could not start ${program}: ${error.message}`))
@@ -49,5 +50,5 @@ if (wantsWindow()) {
   await import(pathToFileURL(cli).href)
 } else {
   // better-sqlite3 crashes an older Node, so the command runs on Electron's.
-  handOver(ensureElectron(), [cli, ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+  handOver(ensureElectron(), [cli, ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' }, ['ipc'])
 }

@@ -1,5 +1,5 @@
 // The desktop shell's guards, and the launcher.
-import { execFile } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { promisify } from 'node:util'
@@ -69,4 +69,13 @@ test('the launcher runs the built command line, and keeps to one window a data f
   await expect(warroom('check', 'n[')).rejects.toMatchObject({ code: 3 })
   const { dataDir } = await launch()
   expect((await warroom('--data-dir', dataDir)).stderr).toContain('already open')
+})
+
+test('a command ends when its launcher is killed', async () => {
+  const launcher = spawn(process.execPath, ['bin/warroom.js', 'watch', '--practice'])
+  await once(launcher.stderr, 'data')
+  launcher.stdout.resume()
+  launcher.kill('SIGKILL')
+  // The streams close only when the command, which shares them, has ended too.
+  expect(await once(launcher, 'close')).toEqual([null, 'SIGKILL'])
 })

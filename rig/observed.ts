@@ -81,6 +81,7 @@ type Options = {
   settings?: Partial<z.input<typeof clusterSettings>>
   silences?: Silences
   now?: number
+  peersUnread?: boolean
   previous?: NodeView
 }
 
@@ -99,6 +100,7 @@ export function judge(node: ObservedNode, options: Options = {}): NodeView {
     settings,
     silences,
     previous,
+    peersUnread: options.peersUnread ?? false,
     limits: withDefaults(settings.thresholds),
     role: group.role,
     spare: false,

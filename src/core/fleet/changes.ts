@@ -13,6 +13,12 @@ export type Recorded = {
 /** A failure to connect belongs to no boot. */
 const NO_BOOT = ''
 
+export const bootOf = ({ view, observed }: { view: NodeView; observed: ObservedNode }): string =>
+  view.state === 'unreachable' ? NO_BOOT : (observed.memory.boot.id ?? NO_BOOT)
+
+/** Whether it is known if the node is up or down. Nothing looks at a node that waits for a person's retry. */
+export const isObserved = (view: NodeView): boolean => view.unknownReason === null && !view.blocked
+
 const sameFault = (a: ObservationKey, b: ObservationKey) => a.bootId === b.bootId && findingKey(a) === findingKey(b)
 
 export function changesOf(
@@ -31,12 +37,17 @@ export function changesOf(
     events.push({ occurredAt: now, body: { type: 'node.state', ...ofNode, state: view.state, summary } })
   }
 
-  const bootId = view.state === 'unreachable' ? NO_BOOT : (observed.memory.boot.id ?? NO_BOOT)
+  const bootId = bootOf({ view, observed })
   const seen = view.findings
     .filter(({ severity }) => severity !== 'info')
     .map((finding) => ({ finding, key: { ...ofNode, bootId, check: finding.check, device: finding.device } }))
   // A fault has ended only if a whole reading lacks it. Silence ends nothing.
-  const whole = view.connected && observed.settled && view.state !== 'unknown' && view.lastKnown === null
+  const whole =
+    view.connected &&
+    observed.settled &&
+    view.unknownReason === null &&
+    view.lastKnown === null &&
+    !observed.facts.stuck.has('gpu')
   const hasEnded = (open: ObservationKey) =>
     !seen.some(({ key }) => sameFault(key, open)) &&
     (whole || (open.bootId === NO_BOOT && (view.connected || view.state === 'unreachable')))
@@ -51,7 +62,8 @@ export function changesOf(
       .filter(({ slot }) => finding.gpus?.includes(slot))
       .map(({ uuid, serial }) => ({ uuid, serial }))
     events.push({
-      occurredAt: finding.since,
+      // A warning that has turned critical was not critical from its start.
+      occurredAt: open.some((observation) => sameFault(key, observation)) ? now : finding.since,
       body: { type: 'observation.opened', ...key, severity, summary, evidence, gpus },
     })
     open = [...open.filter((observation) => !sameFault(key, observation)), { ...key, severity }]

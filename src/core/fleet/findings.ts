@@ -1,19 +1,23 @@
 import type { CheckInput } from '../health/checks/check.ts'
 import { CHECKS } from '../health/checks/index.ts'
-import { bySeverity, type Finding, findingKey } from '../health/finding.ts'
+import { bySeverity, type Finding, findingKey, partsOf } from '../health/finding.ts'
 import type { Failure } from '../ssh/failure.ts'
 import type { ObservedNode } from './observed.ts'
 import type { Silences } from './silences.ts'
 import type { FindingView } from './views.ts'
 
 /** The findings that count now. One that flickers is noted on the node, and counts when a later reading agrees. */
-export function confirmedFindings(node: ObservedNode, input: CheckInput): Finding[] {
+export function confirmedFindings(node: ObservedNode, input: CheckInput, peersUnread: boolean): Finding[] {
   const earlier = node.firstLooks
   node.firstLooks = new Map()
   return CHECKS.flatMap((check) =>
     check.run(input).filter((finding) => {
-      if (!finding.flickers) return true
       const key = findingKey(finding)
+      if (finding.byPeers && peersUnread && !node.firstSeen.has(key)) {
+        node.firstLooks.set(key, 0)
+        return false
+      }
+      if (!finding.flickers) return true
       const readAt = node.facts[check.reads ?? 'host']?.readAt ?? 0
       const firstLook = earlier.get(key) ?? readAt
       node.firstLooks.set(key, firstLook)
@@ -47,7 +51,7 @@ const FAILURE_LABELS: Record<Failure['kind'], string> = {
   'host-key-revoked': 'Key revoked',
 }
 
-export const failureFinding = ({ kind, summary, action, evidence }: Failure, since: number): Finding => ({
+export const failureFinding = ({ kind, summary, action, evidence }: Failure, node: ObservedNode): Finding => ({
   check: `ssh-${kind}`,
   device: '',
   severity: 'critical',
@@ -55,7 +59,8 @@ export const failureFinding = ({ kind, summary, action, evidence }: Failure, sin
   label: FAILURE_LABELS[kind],
   action,
   evidence,
-  occurredAt: since,
+  // An outage that was known before a restart, or a lost bastion, keeps its age.
+  occurredAt: node.firstSeen.get(findingKey({ check: `ssh-${kind}`, device: '' })) ?? node.contactSince,
 })
 
 /** Dates each finding and applies the mutes. Those that count come first, worst first. */
@@ -63,11 +68,13 @@ export function findingViews(findings: Finding[], node: ObservedNode, silences: 
   return findings
     .map((finding): FindingView => {
       const key = findingKey(finding)
-      const firstSeen = node.firstSeen.get(key) ?? now
+      const firstSeen = node.firstSeen.get(key) ?? finding.occurredAt ?? now
       node.firstSeen.set(key, firstSeen)
       const mute = silences.mutes.get(key)
-      // Muting a warning is no consent to miss the fault that it grows into.
-      const muted = mute && mute.until > now && bySeverity(finding, mute) >= 0 ? mute : null
+      // Muting a finding is no consent to miss what it grows into.
+      const covered =
+        mute && bySeverity(finding, mute) >= 0 && partsOf(finding).every((part) => mute.parts.includes(part))
+      const muted = covered && mute.until > now ? mute : null
       return { ...finding, key, since: finding.occurredAt ?? firstSeen, muted }
     })
     .sort((a, b) => Number(a.muted !== null) - Number(b.muted !== null) || bySeverity(a, b))

@@ -25,8 +25,8 @@ const gpuCount = ({ memory, facts }: ObservedNode) =>
 const gpuKind = ({ memory }: ObservedNode) => memory.gpus.find((gpu) => gpu.model)?.model ?? null
 
 function roleByName(name: string): Group['role'] | null {
-  if (/login|bastion|jump|head|controller/i.test(name)) return 'login'
-  return /stor|nfs|\b(oss|mds)(?![a-z])/i.test(name) ? 'storage' : null
+  if (/login|bastion|(?<![a-z])(jump(host|box)?|head(node)?|controller)(?![a-z])/i.test(name)) return 'login'
+  return /(?<![a-z])(stor(age)?|nfs|oss|mds)(?![a-z])/i.test(name) ? 'storage' : null
 }
 
 const stemOf = (name: string) => name.replace(/\d+/g, '#')
@@ -72,9 +72,14 @@ function learnNames(nodes: ObservedNode[]): Map<ObservedNode, string> {
   const withGpus = nodes.filter(gpuKind)
   for (const alike of Map.groupBy(withGpus, (node) => `${roleByName(node.name)} ${gpuKind(node)}`).values()) {
     const bySize = Map.groupBy(alike, gpuCount)
-    // Machines come with 1, 2, 4 or 8 GPUs. Any other count, or one that no other node has, may be a fault.
-    const isSize = (count: number) => Number.isInteger(Math.log2(count)) && (bySize.get(count)?.length ?? 0) > 1
+    // Machines come with 1, 2, 4 or 8 GPUs. Any other count, or one that few of its namesakes have, may be a fault.
     const largest = Math.max(...bySize.keys())
+    const fullStems = new Set(bySize.get(largest)?.map(({ name }) => stemOf(name)))
+    const isSize = (count: number) => {
+      const same = bySize.get(count) ?? []
+      const apart = same.length * 4 >= alike.length || same.every(({ name }) => !fullStems.has(stemOf(name)))
+      return Number.isInteger(Math.log2(count)) && same.length > 1 && apart
+    }
     for (const node of alike) {
       const own = gpuCount(node)
       const size = Math.min(largest, ...[...bySize.keys()].filter((count) => count >= own && isSize(count)))

@@ -18,9 +18,9 @@ function lastWitness(nodes: ObservedNode[]): number {
   return nodes.reduce((latest, { contact, facts, contactSince }) => {
     if (contact.status === 'up') return Math.max(latest, facts.host?.readAt ?? 0, contactSince)
     const answers = contact.status === 'asking' || (contact.status === 'down' && contact.failure.pathWorks)
-    const isTriedAgain = contact.status !== 'down' || contact.failure.retrying
+    const isTriedAgain = contact.status === 'down' && contact.failure.retrying
     if (!answers) return latest
-    // A blocked node is not tried again, so it vouches only for the attempts that began with its own.
+    // A node that is blocked, or waits for a person, is not tried again, so it vouches only for the attempts that began with its own.
     return Math.max(latest, isTriedAgain ? Number.POSITIVE_INFINITY : contactSince + 1)
   }, 0)
 }
@@ -28,7 +28,7 @@ function lastWitness(nodes: ObservedNode[]): number {
 export function judgePath(nodes: ObservedNode[]): PathVerdict {
   const witness = lastWitness(nodes)
   // One or two names that never worked are more likely wrong or down than cut off.
-  const enoughToTell = nodes.length >= QUORUM || (nodes.length > 1 && nodes.every((node) => node.facts.host))
+  const enoughToTell = nodes.length >= QUORUM || nodes.every((node) => node.facts.host)
   const cutOff = nodes.flatMap((node): { node: ObservedNode; failure: Failure }[] => {
     if (node.contact.status !== 'down') return []
     const { failure } = node.contact
@@ -47,7 +47,8 @@ export function judgePath(nodes: ObservedNode[]): PathVerdict {
   if (!first) return { hidden, banner: null }
   const { failure, node } = first
   // A node that is up or connecting is about to answer, or to fail as well.
-  const undecided = failure.jump === null && nodes.some(({ contact }) => contact.status !== 'down')
+  const undecided =
+    failure.jump === null && nodes.some(({ contact }) => contact.status === 'up' || contact.status === 'connecting')
   if (undecided) return { hidden, banner: null }
   const title =
     failure.jump !== null

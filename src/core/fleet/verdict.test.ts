@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest'
-import { h100s, judge, NOW, readGpus, setHost, soundNode, soundPeers } from '../../../rig/observed.ts'
-import { samplePci } from '../../../rig/samples.ts'
+import { h100s, judge, NOW, readGpus, readLog, setHost, soundNode, soundPeers } from '../../../rig/observed.ts'
+import { samplePci, xidMessage } from '../../../rig/samples.ts'
+import { noFacts } from '../health/facts.ts'
+import { partsOf } from '../health/finding.ts'
+import { changesOf, isObserved } from './changes.ts'
 import { clusterSettings } from './cluster.ts'
 import { groupNodes } from './groups.ts'
 import { capacityOf } from './layout.ts'
@@ -50,6 +53,19 @@ describe('unknown is never healthy', () => {
     })
   })
 
+  test('neither that node nor a blocked one counts as observed, and its faults do not end', () => {
+    const now = NOW + 30_000
+    const observed = setHost(soundNode(), { readAt: now, load: 900 })
+    const view = judge(observed, { now })
+    const open = [
+      { clusterId: 'c', node: 'gpu-01', bootId: 'b007-0001', check: 'ecc', device: '', severity: 'critical' },
+    ]
+    const { events } = changesOf('c', { view, observed }, { state: 'critical', open }, now)
+    expect(events.map(({ body }) => body.type)).not.toContain('observation.closed')
+    const rejected = judge(down(soundNode(), { kind: 'login', pathWorks: true, retrying: false }))
+    expect([view, rejected, judge(soundNode())].map(isObserved)).toEqual([false, false, true])
+  })
+
   test('GPUs on the bus with no tool to read them', () => {
     const node = soundNode('gpu-01', [])
     node.facts.tools.accelerators = 8
@@ -74,7 +90,13 @@ describe('unknown is never healthy', () => {
 describe('a mute', () => {
   const muting = (until) => {
     const silences = noSilences()
-    silences.mutes.set(`thermal:${samplePci(6)}`, { reason: 'fan ordered', until, author: 'ada', severity: 'warning' })
+    silences.mutes.set(`thermal:${samplePci(6)}`, {
+      reason: 'fan ordered',
+      until,
+      author: 'ada',
+      severity: 'warning',
+      parts: [samplePci(6)],
+    })
     return { silences }
   }
   const hot = () => soundNode('gpu-01', h100s({ 6: { temperatureC: 90 } }))
@@ -91,6 +113,30 @@ describe('a mute', () => {
     expect(judge(readGpus(hot(), h100s({ 5: { temperatureC: 90 } })), muting(NOW + 1)).state).toBe('warning')
     expect(judge(readGpus(hot(), h100s({ 6: { throttles: ['hw-thermal'] } })), muting(NOW + 1)).state).toBe('critical')
   })
+})
+
+test('a mute does not reach to a second missing GPU, or to another Xid', () => {
+  const mutingAll = (node) => {
+    const silences = noSilences()
+    for (const finding of judge(node).findings) {
+      silences.mutes.set(finding.key, {
+        reason: 'known',
+        until: NOW + 1,
+        author: 'ada',
+        severity: 'critical',
+        parts: partsOf(finding),
+      })
+    }
+    expect(judge(node, { silences }).state).toBe('healthy')
+    return { silences }
+  }
+  const short = readGpus(soundNode(), h100s().slice(0, 7))
+  const mutedShort = mutingAll(short)
+  expect(judge(readGpus(short, h100s().slice(0, 2)), mutedShort).state).toBe('critical')
+  const logged = readLog(soundNode(), [xidMessage(1, 48)])
+  const mutedXid = mutingAll(logged)
+  expect(judge(readLog(logged, [xidMessage(1, 48)], 6000), mutedXid).state).toBe('healthy')
+  expect(judge(readLog(logged, [xidMessage(1, 95)], 7000), mutedXid).state).toBe('critical')
 })
 
 describe('a rack, or the VPN', () => {
@@ -128,9 +174,18 @@ describe('a rack, or the VPN', () => {
     )
   })
 
-  test('one silent node is unreachable, unless this computer has no network', () => {
-    expect(judge(down(soundNode())).state).toBe('unreachable')
-    expect(judge(down(soundNode(), { kind: 'no-network' })).state).toBe('unknown')
+  test('a node by itself is unreachable only if it never answered, and this computer has a network', () => {
+    const neverRead = () => Object.assign(soundNode(), { facts: noFacts() })
+    expect(judge(down(neverRead())).state).toBe('unreachable')
+    expect(judge(down(neverRead(), { kind: 'no-network' })).state).toBe('unknown')
+    expect(judge(down(soundNode())).state).toBe('unknown')
+  })
+
+  test('a question left open does not vouch for the path', () => {
+    const asking = Object.assign(soundNode(), { contact: { status: 'asking', about: 'host-key' } })
+    const nodes = [asking, ...soundPeers(3, down)]
+    expect(states(nodes)).toEqual(Array(4).fill('unknown'))
+    expect(judgePath(nodes).banner).not.toBeNull()
   })
 })
 
@@ -161,6 +216,15 @@ describe('learned groups', () => {
       ['no GPUs', 'other', null, 'n3'],
       ['login', 'login', null, 'login1'],
     ])
+  })
+
+  test('take two half boards among many namesakes for faults, and go by whole words in names', () => {
+    const nodes = [
+      sized('castor-1', 4),
+      sized('castor-2', 4),
+      ...Array.from({ length: 10 }, (_, at) => sized(`castor-${at + 3}`, 8)),
+    ]
+    expect(summary(nodes).map(([, role, gpus]) => [role, gpus])).toEqual([['compute', 8]])
   })
 
   test('leave out the nodes of a saved group', () => {

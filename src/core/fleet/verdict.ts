@@ -21,8 +21,13 @@ export type Surroundings = Pick<NodeView, 'role' | 'spare' | 'switch'> & {
   silences: Silences
   /** Why the node's failure to answer says nothing about it. */
   hidden: string | undefined
+  /** Others of the cluster are about to be read for the first time. */
+  peersUnread: boolean
   previous: NodeView | undefined
 }
+
+export const READING = 'Reading'
+const NOT_ANSWERING = 'Connected, but not answering'
 
 /** How late a reading may be. Shorter would grey out a tile at every hiccup of a hotel's Wi-Fi. */
 const LATE_MS = 10_000
@@ -39,16 +44,21 @@ function silenceOf(node: ObservedNode, { now, settings, hidden }: Surroundings):
   }
   if (contact.status === 'connecting') return facts.host ? 'Connecting again' : 'Connecting'
   if (node.shellProblem) return node.shellProblem
-  if (!facts.host || facts.host.readAt < node.contactSince) return 'Reading'
-  return now - facts.host.readAt > settings.intervalS * 1000 + LATE_MS ? 'Connected, but not answering' : null
+  if (!facts.host || facts.host.readAt < node.contactSince) return READING
+  return now - facts.host.readAt > settings.intervalS * 1000 + LATE_MS ? NOT_ANSWERING : null
 }
 
 /** Why the GPUs have no fresh reading, or null if they have, or there are none. */
-function gpuSilenceOf({ facts }: ObservedNode, wanted: number, { now, settings }: Surroundings): string | null {
-  if (!facts.tools) return 'Reading'
+function gpuSilenceOf(
+  { facts, contactSince, settled }: ObservedNode,
+  wanted: number,
+  { now, settings }: Surroundings,
+): string | null {
+  if (!facts.tools) return READING
   if (!hasGpuTool(facts)) {
     return facts.tools.accelerators > 0 ? 'It has GPUs, but neither nvidia-smi nor rocm-smi is on the PATH' : null
   }
+  if (!settled && (facts.gpu?.readAt ?? 0) < contactSince && !facts.stuck.has('gpu')) return READING
   if (!facts.gpu) return 'Waiting for the GPUs to answer'
   const allowed = settings.intervalS * 1000 + GPU_LATE_MS + GPU_CALLS * facts.gpu.tookMs
   if (facts.stuck.has('gpu') || now - facts.gpu.readAt > allowed) return 'The GPUs have stopped answering'
@@ -105,7 +115,11 @@ export function judgeNode(node: ObservedNode, around: Surroundings): NodeView {
     ignoredXids: settings.ignoredXids,
     clearedTo,
   }
-  const found = failure ? [failureFinding(failure, node.contactSince)] : silence ? [] : confirmedFindings(node, input)
+  const found = failure
+    ? [failureFinding(failure, node)]
+    : silence
+      ? []
+      : confirmedFindings(node, input, around.peersUnread)
   const findings = findingViews(found, node, silences, now)
   const worst = findings.find(counts)
 
@@ -116,11 +130,13 @@ export function judgeNode(node: ObservedNode, around: Surroundings): NodeView {
     memory.boot.faulty = found.some((finding) => finding.severity === 'critical')
   }
 
-  const unknownReason = silence ?? gpuSilence ?? (node.settled ? null : 'Reading')
+  const starting = (previous?.starting ?? true) && !hasVerdict(node) && silence !== NOT_ANSWERING
+  const settling = findings.find((finding) => finding.settling)?.summary ?? null
+  const unknownReason = silence ?? gpuSilence ?? (starting || !node.settled ? READING : settling)
   const state = ((): NodeState => {
     if (failure) return 'unreachable'
     if (worst?.severity === 'critical') return 'critical'
-    if (worst && node.settled) return 'warning'
+    if (worst && unknownReason !== READING) return 'warning'
     return unknownReason === null ? 'healthy' : 'unknown'
   })()
   const lastWorst = previous?.connected ? previous.findings.find(counts)?.summary : undefined
@@ -130,7 +146,7 @@ export function judgeNode(node: ObservedNode, around: Surroundings): NodeView {
     state,
     stateSince: previous?.state === state ? previous.stateSince : now,
     unknownReason: state === 'unknown' || state === 'warning' ? unknownReason : null,
-    starting: (previous?.starting ?? true) && !hasVerdict(node),
+    starting,
     connected: contact.status === 'up',
     blocked: contact.status === 'down' && !contact.failure.retrying,
     readAt: (facts.gpu ?? facts.host)?.readAt ?? null,

@@ -16,6 +16,12 @@ export type Finding = {
   occurredAt?: number
   /** The reading is known to flicker, so it counts only when a second look agrees. */
   flickers?: true
+  /** It rests on what the node's group has, so it waits until the others have been read. */
+  byPeers?: boolean
+  /** The node is still coming up. That is no alarm, but it is not ready for a job either. */
+  settling?: boolean
+  /** The parts that it is made of, where those are not just `gpus`. A mute does not reach to new ones. */
+  parts?: string[]
   /** Set on what lasts until a person clears it: how far the evidence goes. Later evidence counts again. */
   clearMark?: number
 }
@@ -26,6 +32,8 @@ export type Unchecked = { check: string; reason: string }
 export type NodeState = 'healthy' | 'warning' | 'critical' | 'unreachable' | 'unknown'
 
 export const findingKey = (finding: Pick<Finding, 'check' | 'device'>): string => `${finding.check}:${finding.device}`
+
+export const partsOf = ({ parts, gpus }: Finding): string[] => parts ?? gpus ?? []
 
 const RANK: Record<Severity, number> = { info: 0, warning: 1, critical: 2 }
 

@@ -10,6 +10,7 @@ import {
   nvidiaQuery,
   nvidiaTable,
   nvidiaXml,
+  nvlinkStatus,
   rocmSmi,
   sampleGpus,
   xidMessage,
@@ -41,6 +42,16 @@ test('ibstat, lfs df and rocm-smi are judged too', () => {
   expect(told(inspect(ibstat([{}, { up: false }]), NOW))).toEqual(['critical: InfiniBand port mlx5_1 is down'])
   expect(inspect(lfsDf([30, 99]), NOW).findings).toMatchObject([{ check: 'lustre', severity: 'critical' }])
   expect(inspect(rocmSmi(4), NOW)).toMatchObject({ gpus: { length: 4 }, findings: [] })
+})
+
+test.each([
+  [ibstat([{}, { up: false }])],
+  [lfsDf([99])],
+  [nvidiaCsv(hot)],
+  [dmesg(['Out of memory: Killed process 7 (trainer) total-vm:9kB'])],
+  [nvlinkStatus(sampleGpus(), { 0: [1] })],
+])('a sound table with a second tool below it is refused, and never an all-clear: %#', (second) => {
+  expect(() => inspect(nvidiaTable() + second, NOW)).toThrow('one at a time')
 })
 
 describe.skipIf(!process.env.WARROOM_CORPUS)('public captures', () => {

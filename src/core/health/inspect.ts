@@ -68,6 +68,6 @@ export function inspect(text: string, now: number): Inspection {
     ignoredXids: [],
     clearedTo: () => Number.NEGATIVE_INFINITY,
   }
-  const findings = CHECKS.flatMap((check) => check.run(input)).map(({ clearMark, flickers, ...finding }) => finding)
+  const findings = CHECKS.flatMap((check) => check.run(input)).map(({ clearMark, ...finding }) => finding)
   return { ...result, findings: [...findings, ...result.findings].sort(bySeverity) }
 }

@@ -15,7 +15,13 @@ export const eventBodies = z.discriminatedUnion('type', [
   // The settings are checked when they are saved and when they are used, so that a fold never drops a cluster.
   ofCluster.extend({ type: z.literal('cluster.saved'), settings: z.record(z.string(), z.unknown()) }),
   ofCluster.extend({ type: z.literal('cluster.removed') }),
-  ofFinding.extend({ type: z.literal('finding.muted'), severity, reason: z.string(), until: z.number() }),
+  ofFinding.extend({
+    type: z.literal('finding.muted'),
+    severity,
+    parts: z.array(z.string()),
+    reason: z.string(),
+    until: z.number(),
+  }),
   ofFinding.extend({ type: z.literal('finding.unmuted') }),
   ofFinding.extend({ type: z.literal('finding.cleared'), bootId: z.string(), mark: z.number() }),
   ofNode.extend({

@@ -7,6 +7,9 @@ import { startWatching, type TargetOptions, withTargets } from './targets.ts'
 
 export const CHECK_UNKNOWN = 3
 
+/** When no node has got its verdict for this long, as behind an agent that waits for approval, the rest are unknown. */
+const GIVE_UP_MS = 150_000
+
 /** The monitoring-plugin convention, in order of precedence. */
 const EXIT_STATUS: [NodeState, number][] = [
   ['critical', 2],
@@ -45,7 +48,13 @@ function report(nodes: NodeView[], simulated: boolean): string {
 
 async function check(hosts: string[], options: TargetOptions): Promise<void> {
   const settled = Promise.withResolvers<void>()
-  const { monitor, close } = await startWatching(hosts, options, () => monitor.isSettled() && settled.resolve())
+  let progress = { unsettled: Number.POSITIVE_INFINITY, at: 0 }
+  const { monitor, close } = await startWatching(hosts, options, () => {
+    const unsettled = monitor.unsettled()
+    const asking = monitor.nodes().some(({ observed }) => observed.contact.status === 'asking')
+    if (unsettled < progress.unsettled || asking) progress = { unsettled, at: performance.now() }
+    if (unsettled === 0 || performance.now() - progress.at > GIVE_UP_MS) settled.resolve()
+  })
   await settled.promise
   const nodes = monitor.nodes().map(({ view }) => view)
   const banner = monitor.banner()

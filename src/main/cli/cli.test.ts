@@ -179,6 +179,7 @@ describe.skipIf(!canRunGpuNodes)('over SSH', () => {
         node: 'n1',
         key: 'thermal:0000:18:00',
         severity: 'warning',
+        parts: ['0000:18:00'],
         reason: 'known',
         until: 9e12,
       })

@@ -24,6 +24,10 @@ for (const add of [addCheck, addWatch, addInspect, addHosts]) add(program)
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : FAILED))
 
+// On an older Node the launcher is a parent process, and a kill that it cannot pass on must end the command too.
+process.once('disconnect', () => process.exit(FAILED))
+process.channel?.unref()
+
 try {
   await program.parseAsync(process.argv, { from: 'node' })
 } catch (error) {

@@ -46,7 +46,7 @@ async function watch(hosts: string[], options: TargetOptions): Promise<void> {
       tell(at, { type: 'node', ...nodeJson(view) }, `${view.name}  ${view.state}  ${headline(view)}`)
     }
     // A watch is often ended by a kill, which gives no chance to save.
-    if (!remembered && monitor.isSettled()) {
+    if (!remembered && monitor.unsettled() === 0) {
       remembered = true
       remember()
     }

@@ -1,12 +1,12 @@
 // Watches one cluster, and turns its nodes' readings into views. The window and the command line both run this.
 import { type ClusterSettings, type Group, namesIn } from '../../core/fleet/cluster.ts'
-import { awaitsSecondLook, hasVerdict } from '../../core/fleet/findings.ts'
+import { awaitsSecondLook } from '../../core/fleet/findings.ts'
 import { groupNodes, type NodeGroup } from '../../core/fleet/groups.ts'
 import { editableGroup, labelsOf } from '../../core/fleet/layout.ts'
 import { type ObservedNode, unobserved } from '../../core/fleet/observed.ts'
 import { judgePath, type PathVerdict } from '../../core/fleet/path.ts'
 import { noSilences, type Silences } from '../../core/fleet/silences.ts'
-import { judgeNode } from '../../core/fleet/verdict.ts'
+import { judgeNode, READING } from '../../core/fleet/verdict.ts'
 import type { Banner, NodeView } from '../../core/fleet/views.ts'
 import { clusterClock } from '../../core/health/expectation.ts'
 import type { ClockOffset } from '../../core/health/facts.ts'
@@ -21,6 +21,12 @@ const TICK_MS = 1000
 const REJUDGE_MS = 2000
 /** A tick this far from its time means that the computer slept, or that its clock was set. */
 const JUMP_MS = 15_000
+
+/** The longest that what depends on a group waits for one of its nodes. */
+const PEER_WAIT_MS = 15_000
+
+const isAboutToBeRead = ({ facts, contactSince, settled }: ObservedNode, now: number) =>
+  !settled && !(facts.gpu && facts.ports) && now - contactSince < PEER_WAIT_MS
 
 export type MonitoredNode = { observed: ObservedNode; view: NodeView }
 
@@ -39,8 +45,8 @@ export type Monitor = {
   node(name: string): MonitoredNode | undefined
   banner(): Banner | null
   learnedGroups(): Group[]
-  /** Whether every node has a verdict that rests on a whole reading. */
-  isSettled(): boolean
+  /** How many nodes have no verdict yet that rests on a whole reading. */
+  unsettled(): number
   configure(settings: ClusterSettings): void
   setSilences(silences: Map<string, Silences>): void
   retry(names: string[] | null): void
@@ -123,6 +129,9 @@ export function startMonitor({ settings, ssh, recall, silences, onUpdate }: Moni
     // A node's first readings can change what its group expects, and must not be judged by the old figures.
     if (everything || [...dirty].some((entry) => entry.view?.starting !== false)) regroup()
     followPath(now)
+    const peersUnread = [...entries.values()].some(
+      ({ observed, view }) => view?.starting !== false && isAboutToBeRead(observed, now),
+    )
     for (const entry of dirty) {
       const { name } = entry.observed
       const group = groups.get(name)
@@ -139,6 +148,7 @@ export function startMonitor({ settings, ssh, recall, silences, onUpdate }: Moni
         clusterClock: clock,
         silences: silences.get(name) ?? noSilences(),
         hidden: path.hidden.get(name),
+        peersUnread,
         previous: entry.view,
       })
       if (!waited && awaitsSecondLook(entry.observed)) {
@@ -220,7 +230,8 @@ export function startMonitor({ settings, ssh, recall, silences, onUpdate }: Moni
             canRetry: false,
           },
     learnedGroups: () => [...new Set(groups.values())].filter((group) => !group.saved).map(editableGroup),
-    isSettled: () => dirty.size === 0 && observed().every(hasVerdict),
+    unsettled: () =>
+      [...entries.values()].filter(({ view }) => view?.starting !== false || view.unknownReason === READING).length,
     configure,
     setSilences(next) {
       silences = next

@@ -103,7 +103,11 @@ export function watchNode({ node, ssh, config, phase, onChange }: NodeWatchOptio
 
   function onState(state: LinkState): void {
     dropShell()
-    if (state.status === 'up' || node.contact.status === 'up') node.contactSince = Date.now()
+    const before = node.contact
+    // Time behind a lost bastion, or spent on a question, is not the node's own silence.
+    const heldUp = before.status === 'asking' || (before.status === 'down' && before.failure.jump !== null)
+    const stillHeldUp = state.status === 'down' && state.failure.jump !== null
+    if (state.status === 'up' || before.status === 'up' || (heldUp && !stillHeldUp)) node.contactSince = Date.now()
     transport = state.status === 'up' ? state.transport : null
     node.contact = state.status === 'up' ? { status: 'up', user: state.transport.user } : state
     if (transport) void openShell(transport)

@@ -1,5 +1,5 @@
 // Writes what a monitor sees into the database.
-import { changesOf, type Recorded } from '../../core/fleet/changes.ts'
+import { changesOf, isObserved, type Recorded } from '../../core/fleet/changes.ts'
 import { advancePeriod, type Period } from '../../core/fleet/periods.ts'
 import { foldHosts } from '../../core/hosts/fold.ts'
 import { messageOf } from '../../core/input-error.ts'
@@ -89,7 +89,7 @@ export function startRecorder(db: Database, clusterId: string, author: string): 
       if (Math.abs(now - wroteAt) < WRITE_MS) return
       wroteAt = now
       observe(
-        all().flatMap(({ view }) => (view.state === 'unknown' ? [] : view.name)),
+        all().flatMap(({ view }) => (isObserved(view) ? view.name : [])),
         now,
       )
       write(now)

@@ -4,6 +4,7 @@ import { factSheet } from '../../core/fleet/fact-sheet.ts'
 import { capacityOf } from '../../core/fleet/layout.ts'
 import { addSample, type Sample, seriesOf } from '../../core/fleet/telemetry.ts'
 import type { Banner, ClusterView, NodeDetail, NodeView } from '../../core/fleet/views.ts'
+import { partsOf } from '../../core/health/finding.ts'
 import { InputError } from '../../core/input-error.ts'
 import type { EventBody } from '../../core/journal/events.ts'
 import type { Ssh } from '../ssh/transport.ts'
@@ -121,13 +122,22 @@ export function watchCluster({ cluster: { id, settings }, simulated, db, author,
       for (const name of samples.keys()) if (!monitor.node(name)) samples.delete(name)
     },
     mute(node: string, key: string, reason: string, until: number): void {
-      const { severity } = findingOn(node, key)
+      const finding = findingOn(node, key)
       if (nodeNamed(node).view.state === 'unreachable') {
         throw new InputError(
           'A node that cannot be reached stays so. Take it out of the host list to stop watching it.',
         )
       }
-      decide({ type: 'finding.muted', clusterId: id, node, key, severity, reason, until })
+      decide({
+        type: 'finding.muted',
+        clusterId: id,
+        node,
+        key,
+        severity: finding.severity,
+        parts: partsOf(finding),
+        reason,
+        until,
+      })
     },
     unmute: (node: string, key: string) => decide({ type: 'finding.unmuted', clusterId: id, node, key }),
     clear(node: string, key: string, mark: number): void {

@@ -24,10 +24,11 @@ export function silencesOf(db: Database, clusterId: string): Map<string, Silence
     return silences
   }
   type Keyed = { node: string; key: string }
-  const mutes = db.prepare<[string], Keyed & Mute>(
-    'SELECT node, key, severity, reason, until, author FROM mutes WHERE cluster_id = ?',
+  const mutes = db.prepare<[string], Keyed & Omit<Mute, 'parts'> & { parts: string }>(
+    'SELECT node, key, severity, reason, until, author, parts FROM mutes WHERE cluster_id = ?',
   )
-  for (const { node, key, ...mute } of mutes.all(clusterId)) of(node).mutes.set(key, mute)
+  for (const { node, key, parts, ...mute } of mutes.all(clusterId))
+    of(node).mutes.set(key, { ...mute, parts: JSON.parse(parts) })
   const clearances = db.prepare<[string], Keyed & { bootId: string; mark: number }>(
     'SELECT node, key, boot_id AS bootId, mark FROM clearances WHERE cluster_id = ?',
   )

@@ -10,7 +10,7 @@ const EFFECTS: Record<EventBody['type'], string> = {
     INSERT INTO clusters VALUES (@clusterId, @body -> 'settings', @id)
     ON CONFLICT DO UPDATE SET settings = excluded.settings, event_id = excluded.event_id`,
   'cluster.removed': 'DELETE FROM clusters WHERE id = @clusterId',
-  'finding.muted': 'REPLACE INTO mutes VALUES (@clusterId, @node, @key, @severity, @reason, @until, @author)',
+  'finding.muted': `REPLACE INTO mutes VALUES (@clusterId, @node, @key, @severity, @reason, @until, @author, @body -> 'parts')`,
   'finding.unmuted': 'DELETE FROM mutes WHERE cluster_id = @clusterId AND node = @node AND key = @key',
   'finding.cleared': 'REPLACE INTO clearances VALUES (@clusterId, @node, @key, @bootId, @mark)',
   'node.state': 'INSERT INTO state_changes VALUES (@clusterId, @node, @occurredAt, @state, @summary)',

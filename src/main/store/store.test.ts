@@ -43,13 +43,14 @@ test('what was saved is there after reopening, in WAL mode with full sync', () =
   append(
     first,
     { type: 'cluster.saved', clusterId: 'c', settings },
-    { type: 'finding.muted', ...ofFinding, severity: 'warning', reason: '风扇', until: 9 },
+    { type: 'finding.muted', ...ofFinding, severity: 'warning', parts: ['a'], reason: '风扇', until: 9 },
   )
   first.close()
   const db = openDatabase(file)
   expect(savedClusters(db)).toMatchObject([{ id: 'c', settings }])
   expect(silencesOf(db, 'c').get('n1').mutes.get('thermal:0')).toEqual({
     severity: 'warning',
+    parts: ['a'],
     reason: '风扇',
     until: 9,
     author: 'ada@laptop',
@@ -65,8 +66,8 @@ test('the projections are nothing but a fold of the journal', () => {
     { type: 'cluster.saved', clusterId: 'gone', settings },
     { type: 'cluster.saved', clusterId: 'c', settings },
     { type: 'cluster.removed', clusterId: 'gone' },
-    { type: 'finding.muted', ...ofFinding, severity: 'warning', reason: 'r', until: 9 },
-    { type: 'finding.muted', ...ofFinding, key: 'other', severity: 'warning', reason: 'r', until: 9 },
+    { type: 'finding.muted', ...ofFinding, severity: 'warning', parts: ['a'], reason: 'r', until: 9 },
+    { type: 'finding.muted', ...ofFinding, key: 'other', severity: 'warning', parts: ['a'], reason: 'r', until: 9 },
     { type: 'finding.unmuted', ...ofFinding },
     { type: 'finding.cleared', ...ofFinding, bootId: 'b', mark: 12.5 },
     { type: 'node.state', clusterId: 'c', node: 'n1', state: 'critical', summary: null },

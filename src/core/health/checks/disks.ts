@@ -21,7 +21,8 @@ function fullness(path: string, space: Space, { limits }: CheckInput): Finding[]
   ]
   return measures.flatMap(({ pct, ...finding }) => {
     if (pct === null || pct < limits.diskWarningPct) return []
-    const severity = pct >= limits.diskCriticalPct ? 'critical' : 'warning'
+    // A full /boot stops an upgrade, but no job.
+    const severity = pct >= limits.diskCriticalPct && !/^\/boot(\/|$)/.test(path) ? 'critical' : 'warning'
     const label = `${finding.check === 'disk' ? 'Disk' : 'Inodes'} ${pct}%`
     return [{ ...finding, device: path, severity, label, evidence }]
   })

@@ -29,7 +29,9 @@ function versions({ facts, expected }: CheckInput): Finding[] {
     const { name, action } = PARTS[part]
     const summary = `${name} ${own[part]} differs from the group's ${usual}`
     const evidence = `This node: ${own[part]}\nUsual in "${expected.group}": ${usual}`
-    return [{ check: 'drift', device: part, severity: 'warning', summary, label: name, action, evidence }]
+    return [
+      { check: 'drift', device: part, severity: 'warning', summary, label: name, action, evidence, byPeers: true },
+    ]
   })
 }
 
@@ -43,6 +45,7 @@ function memory({ facts, expected }: CheckInput): Finding[] {
       severity: 'warning',
       summary: `Host memory is ${bytes(own * 1024)}, where the group has ${bytes(expected.memoryKiB * 1024)}`,
       label: 'Less RAM',
+      byPeers: true,
       action: 'A memory module may have failed. Ask the provider to check.',
       evidence: `MemTotal: ${own} kB\nUsual in "${expected.group}": ${expected.memoryKiB} kB`,
     },

@@ -29,6 +29,7 @@ export const fabric: Check = {
         ? 'The NVLink fabric manager is not running'
         : `${out.length} of ${slots.length} GPUs have not joined the NVLink fabric`,
       label: 'Fabric',
+      settling: starting,
       action: starting ? 'Wait before starting a job. The fabric takes some minutes to come up after a boot.' : ACTION,
       evidence: [
         ...(stopped ? [`nvidia-fabricmanager: ${facts.fabricManager}`] : []),

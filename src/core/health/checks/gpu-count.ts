@@ -39,7 +39,10 @@ export const gpuCount: Check = {
     if (listed >= wanted) return findings
     const gone = slots.filter((slot) => !slot.reading && !slot.lost)
     const serials = gone.flatMap((slot) => slot.serial ?? [])
-    const named = serials.length > 0 && serials.length <= 2 ? `: serial ${serials.join(' and ')} is missing` : ''
+    const named =
+      serials.length > 0 && serials.length <= 2
+        ? `: serial ${serials.join(' and ')} ${serials.length > 1 ? 'are' : 'is'} missing`
+        : ''
     const basis = expected.stated.gpus
       ? `${wanted} are expected`
       : gone.length > 0
@@ -47,7 +50,7 @@ export const gpuCount: Check = {
         : wanted === expected.gpus
           ? `the others in "${expected.group}" have ${wanted}`
           : `this model comes in boards of ${BOARD_SIZE}`
-    const correction = `If it is meant to have ${listed}, say so in its group's settings, or with --gpus.`
+    const correction = `If it is meant to have ${listed}, set the number of GPUs that is expected.`
     return [
       ...findings,
       {
@@ -57,6 +60,7 @@ export const gpuCount: Check = {
         severity: 'critical',
         summary: `Only ${listed} of ${plural(wanted, 'GPU')}${named}`,
         label: `${listed} of ${wanted}`,
+        byPeers: !expected.stated.gpus && gone.length === 0,
         action: expected.stated.gpus ? REMEDY.reboot : `${REMEDY.reboot} ${correction}`,
         evidence: [
           `The driver lists ${plural(listed, 'GPU')}, and ${basis}.`,

@@ -194,8 +194,8 @@ describe('NVLink', () => {
     ])
   })
 
-  test('links that train after a boot are no alarm', () => {
-    expect(judge(setHost(withLinks({ 7: [0, 1] }), { uptimeS: 90 })).state).toBe('healthy')
+  test('links that train after a boot are no alarm, and no clean bill either', () => {
+    expect(judge(setHost(withLinks({ 7: [0, 1] }), { uptimeS: 90 })).state).toBe('unknown')
   })
 
   test('a card counts only the links that it has had', () => {
@@ -239,7 +239,7 @@ describe('the fabric', () => {
   })
 
   test('may still be starting after a boot', () => {
-    expect(judge(setHost(withGpu({ fabricState: 'In Progress' }), { uptimeS: 60 })).state).toBe('healthy')
+    expect(judge(setHost(withGpu({ fabricState: 'In Progress' }), { uptimeS: 60 })).state).toBe('unknown')
   })
 
   test('a dead manager is a fault although every GPU looks well', () => {

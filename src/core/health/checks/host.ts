@@ -51,7 +51,7 @@ export const oomCounter: Check = {
         check: 'oom',
         device: 'counter',
         severity: 'warning',
-        summary: 'The kernel killed a process for lack of host memory',
+        summary: "The kernel killed a process for lack of memory, the host's or its job's",
         label: 'OOM kill',
         action: 'Check that the job survived. The kernel log, which is not readable here, names the process.',
         evidence: `oom_kill in /proc/vmstat rose by ${kills.by} in the last hour`,

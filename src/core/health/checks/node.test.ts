@@ -36,6 +36,20 @@ describe('ports', () => {
     expect(judgeTwice(withPorts(uncabled), peersWith(uncabled)).state).toBe('healthy')
   })
 
+  test('one that is spare beside a fast one for each GPU is no fault, also on a node by itself', () => {
+    expect(judge(readPorts(soundNode(), [...eight(), { up: false }])).state).toBe('healthy')
+    expect(judge(readPorts(soundNode(), [...eight({ 3: { up: false } }), { rateGbps: 200 }])).state).toBe('critical')
+  })
+
+  test('what only the group can tell waits until the group is read', () => {
+    expect(judge(withPorts({ 2: { up: false } }), { peersUnread: true })).toMatchObject({
+      state: 'unknown',
+      starting: true,
+      findings: [],
+    })
+    expect(judge(readPorts(withPorts(), eight({ 2: { up: false } })), { peersUnread: true }).state).toBe('critical')
+  })
+
   test('one that was up and goes down on every node is still a fault', () => {
     const fall = (node) => readPorts(readPorts(node, eight()), eight({ 7: { up: false } }))
     expect(judge(fall(soundNode()), { peers: soundPeers(3, fall) }).state).toBe('critical')

@@ -37,6 +37,8 @@ function linksDown(gpu: NvlinkReading, input: CheckInput): Finding[] {
       severity: training ? 'info' : 'critical',
       summary: `has ${down} of ${plural(wanted, 'NVLink')} ${training ? 'still training after the boot' : 'down'}`,
       label: 'NVLink',
+      settling: training,
+      parts: gpu.inactive.map(String),
       action: training ? 'Wait before starting a job. Links take some minutes to come up.' : REMEDY.reset,
       evidence: gpu.inactive.map((link) => `Link ${link}: <inactive>`).join('\n') || 'All links are inactive',
     }),

@@ -14,12 +14,15 @@ const evidenceOf = (port: PortReading) =>
   `${port.device} port ${port.port}: state ${port.state}, physical state ${port.physicalState ?? 'not reported'}, rate ${port.rateGbps ?? 'not reported'} Gb/s`
 
 /** Whether a port that is down should be up. Many nodes have ports that were never cabled. */
-function shouldBeUp(port: PortReading, { memory, expected }: CheckInput, active: number): boolean {
-  if (expected.stated.ports && active >= (expected.ports ?? 0)) return false
+function shouldBeUp(port: PortReading, all: PortReading[], { memory, expected, slots }: CheckInput): boolean {
+  const active = all.filter((other) => other.active)
+  if (expected.stated.ports && active.length >= (expected.ports ?? 0)) return false
   const name = portName(port)
   if (Object.hasOwn(memory.boot.ports, name) || Object.hasOwn(expected.portRates, name)) return true
-  // With no peers to compare, a port that is looking for a link is taken to want one.
-  return expected.peers < QUORUM && port.physicalState !== 'Disabled'
+  // With no peers to compare, a port that is looking for a link is taken to want one, unless each GPU has a fast one.
+  const fastest = Math.max(...active.map(({ rateGbps }) => rateGbps ?? 0))
+  const enough = slots.length > 1 && active.filter(({ rateGbps }) => rateGbps === fastest).length >= slots.length
+  return expected.peers < QUORUM && !enough && port.physicalState !== 'Disabled'
 }
 
 function rateWanted(port: PortReading, all: PortReading[], { memory, expected }: CheckInput): number {
@@ -39,22 +42,26 @@ function judge(port: PortReading, all: PortReading[], input: CheckInput): Findin
     if (port.rateGbps === null || port.rateGbps >= wanted) return []
     const summary = `${portTitle(port)} runs at ${port.rateGbps} Gb/s, not ${wanted}`
     const action = `The slowest link sets the pace of the whole job. ${CABLE}`
-    return [{ ...base, check: 'port-slow', severity: 'warning', summary, label: `${port.rateGbps} Gb/s`, action }]
+    const label = `${port.rateGbps} Gb/s`
+    return [{ ...base, check: 'port-slow', severity: 'warning', summary, label, action, byPeers: true }]
   }
   const down = { ...base, check: 'port-down', label: 'Port down' }
-  if (!shouldBeUp(port, input, all.filter((other) => other.active).length)) {
+  if (!shouldBeUp(port, all, input)) {
     const action = "If it should be cabled, set the number of ports in the node's group."
     return [{ ...down, severity: 'info', summary: `${portTitle(port)} is down, and seems unused`, action }]
   }
-  if (justBooted(input) && !Object.hasOwn(input.memory.boot.ports, base.device)) {
+  const wasUp = Object.hasOwn(input.memory.boot.ports, base.device)
+  if (justBooted(input) && !wasUp) {
     const action = 'Wait before starting a job. Ports take some minutes to come up.'
-    return [{ ...down, severity: 'info', summary: `${portTitle(port)} is not up yet after the boot`, action }]
+    return [
+      { ...down, severity: 'info', summary: `${portTitle(port)} is not up yet after the boot`, action, settling: true },
+    ]
   }
   const action =
     port.physicalState === 'LinkUp' && port.linkLayer === 'InfiniBand'
       ? 'Drain the node. The link is up but not configured: ask the provider to check the subnet manager.'
       : `Drain the node. ${CABLE}`
-  return [{ ...down, severity: 'critical', summary: `${portTitle(port)} is down`, action }]
+  return [{ ...down, severity: 'critical', summary: `${portTitle(port)} is down`, action, byPeers: !wasUp }]
 }
 
 export const ports: Check = {
@@ -80,6 +87,7 @@ export const ports: Check = {
         severity: 'critical',
         summary: `Only ${active.length} of ${plural(wanted, 'RDMA port')} are up`,
         label: 'Port gone',
+        parts: gone,
         action: 'Drain the node and reboot it. If the adapter is still missing, ask the provider for a replacement.',
         evidence: `Up: ${active.map(portName).join(', ') || 'none'}${gone.length > 0 ? `\nGone: ${gone.join(', ')}` : ''}`,
         // A device vanishes for a moment while its driver reloads.

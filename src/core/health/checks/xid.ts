@@ -52,6 +52,7 @@ function gpuFinding(pci: string, own: Explained[], all: Explained[], switches: S
     action: keepsToOneGpu
       ? 'This is usually the fault of the job, but it keeps to one GPU. Run dcgmi diag -r 2 when the node is free.'
       : REMEDY[main.remedy],
+    parts: [...new Set(own.filter(({ severity }) => severity === main.severity).map(({ code }) => `Xid ${code}`))],
     occurredAt: log.occurredAt,
     clearMark: fromLog([...own.map(({ event }) => event), ...switches]).clearMark,
     evidence: [log.evidence, fromLog(following).evidence].filter(Boolean).join('\n'),

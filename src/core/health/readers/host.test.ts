@@ -25,16 +25,19 @@ const MOUNTS = `20 1 8:1 / / rw,relatime shared:1 - ext4 /dev/sda1 rw,errors=rem
 28 27 0:43 / /var/lib/docker/overlay2/abc/merged rw - overlay overlay rw
 29 20 0:44 / /dev/shm rw - tmpfs shm rw
 30 20 0:45 / /var/lib/lxcfs rw - fuse.lxcfs lxcfs rw
+31 20 0:46 / /raid/docker/overlay2/abc/merged rw - overlay overlay rw
+32 20 0:47 / /mnt/bucket rw - fuse.rclone s3: rw,user_id=1000
 `
 
 test('mounts that hold data are kept, and plumbing is not', () => {
   expect(readMounts(MOUNTS).map(({ path, remote, writable, lasting }) => [path, remote, writable, lasting])).toEqual([
     ['/', false, true, true],
-    ['/mnt/bound', false, true, true],
+    ['/mnt/bound', false, true, false],
     ['/home/ada', true, true, false],
     ['/data sets', true, true, true],
     ['/var/lib/docker', false, false, true],
     ['/dev/shm', false, true, false],
+    ['/mnt/bucket', true, true, false],
   ])
   expect(distinctFileSystems(readMounts(MOUNTS)).map(({ path }) => path)).not.toContain('/mnt/bound')
 })

@@ -29,18 +29,21 @@ export function readMounts(text: string): Mount[] {
   const mounts = new Map<string, Mount>()
   const automounts: string[] = []
   for (const line of text.split('\n')) {
-    const match = /^\d+ \d+ (\d+:\d+) \S+ (\/\S*) (\S+) (?:\S+ )*?- (\S+) \S* (\S+)/.exec(line)
+    const match = /^\d+ \d+ (\d+:\d+) (\S+) (\/\S*) (\S+) (?:\S+ )*?- (\S+) \S* (\S+)/.exec(line)
     if (!match) continue
-    const [, device = '', escaped = '', options = '', type = '', superOptions = ''] = match
+    const [, device = '', root = '', escaped = '', options = '', type = '', superOptions = ''] = match
     const path = fromOctal(escaped)
     if (type === 'autofs') automounts.push(path)
     const remote = REMOTE.test(type) && !NOT_STORAGE.test(type)
     // The runtime's own folder is often a disk of its own, and fills up.
     const isSystem = SYSTEM.test(path) && !/^\/var\/lib\/[^/]+$/.test(path)
-    if (isSystem || !(remote || LOCAL.test(type))) continue
+    const isContainer = type === 'overlay' && path !== '/'
+    if (isSystem || isContainer || !(remote || LOCAL.test(type))) continue
     const writable = !/(^|,)(emergency_)?ro(,|$)/.test(`${options},${superOptions}`)
-    const automounted = automounts.some((root) => path === root || path.startsWith(`${root}/`))
-    const lasting = type !== 'tmpfs' && !automounted && !PLUMBING.test(path)
+    const automounted = automounts.some((top) => path === top || path.startsWith(`${top}/`))
+    // Jobs bind folders for themselves, and users mount their own buckets.
+    const personal = (root !== '/' && path !== '/') || /\buser_id=[1-9]/.test(superOptions)
+    const lasting = type !== 'tmpfs' && !automounted && !personal && !PLUMBING.test(path)
     mounts.set(path, { path, type, device, remote, writable, lasting })
   }
   return [...mounts.values()]

@@ -78,21 +78,36 @@ function readToolOutput(text: string, lines: string[]): SavedOutput | null {
   return targets.length > 0 ? { kind: 'lfs-df', targets } : null
 }
 
+/** A pasted terminal often holds several commands. Judging only one of them could pass for an all-clear. */
+function otherOutputIn(text: string, lines: string[], read: SavedOutput, events: KernelEvent[]): string | undefined {
+  const gpuForms = [isNvidiaXml(text), isNvidiaQuery(lines), isNvidiaTable(lines), hasGpuCsvHeader(lines)]
+  const others = {
+    'a kernel log with GPU faults or other trouble': events.length > 0,
+    "ibstat's": read.kind !== 'ibstat' && lines.some(isIbstatLine),
+    "lfs df's": read.kind !== 'lfs-df' && readLustreDf(text).length > 0,
+    'a list of NVLinks':
+      read.kind !== 'nvidia-smi-nvlink' &&
+      lines.some((line) => /^\s*Link \d+: <inactive>/.test(line)) &&
+      !lines.some(isNvidiaError),
+    'more from nvidia-smi':
+      gpuForms.filter(Boolean).length > Number('report' in read) || (!('report' in read) && lines.some(isNvidiaError)),
+  }
+  return Object.entries(others).find(([, present]) => present)?.[0]
+}
+
 /** Tells which tool printed a pasted or dropped text, and reads it. */
 export function readSavedOutput(text: string): SavedOutput {
   const lines = linesOf(text)
   if (lines.length === 0) throw new InputError(`The text is empty. ${READABLE}`)
   // Only the start is judged: a crash leaves runs of zero bytes in the middle of a syslog.
-  if (text.slice(0, 512).includes('\0')) throw new InputError(`This is binary data, not text. ${READABLE}`)
+  if (text.slice(0, 512).includes('\0'))
+    throw new InputError(`This is binary data, or text in UTF-16, which must be saved again as UTF-8. ${READABLE}`)
 
   const events = readKernelLog(text)
   const logsGpuFault = events.some(({ kind }) => kind === 'xid' || kind === 'sxid' || kind === 'off-bus')
   const output = readToolOutput(text, lines)
-  if (output && logsGpuFault) {
-    throw new InputError(
-      `This holds both ${output.kind} output and a kernel log with GPU faults. Give them one at a time.`,
-    )
-  }
+  const other = output && otherOutputIn(text, lines, output, events)
+  if (other) throw new InputError(`This holds both ${output.kind} output and ${other}. Give them one at a time.`)
   if (output) return output
   if (!logsGpuFault && lines.some(isNvidiaError)) return { kind: 'nvidia-smi-error', report: nvidiaReport(lines, []) }
   if (events.length > 0 || lines.some((line) => KERNEL_PREFIX.test(line))) return { kind: 'kernel-log', events }

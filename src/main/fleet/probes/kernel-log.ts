@@ -87,7 +87,7 @@ export const kernelLog: Probe = (node) => {
       if (refusal) refusals.push(refusal)
     }
     refused = { at: performance.now(), sudo: withSudo }
-    const sudo = withSudo ? 'add' : 'turn on sudo for the cluster (--sudo) and add'
+    const sudo = withSudo ? 'add' : 'let Warroom use sudo and add'
     facts.unchecked.set(
       'kernel-log',
       `The kernel log cannot be read, so Xids go unseen (${refusals.join('; ') || 'dmesg was not found'}). ` +

@@ -4,7 +4,7 @@ export const fleet = `
 
   CREATE TABLE mutes (
     cluster_id TEXT NOT NULL, node TEXT NOT NULL, key TEXT NOT NULL,
-    severity TEXT NOT NULL, reason TEXT NOT NULL, until INTEGER NOT NULL, author TEXT NOT NULL,
+    severity TEXT NOT NULL, reason TEXT NOT NULL, until INTEGER NOT NULL, author TEXT NOT NULL, parts TEXT NOT NULL,
     PRIMARY KEY (cluster_id, node, key)
   ) STRICT;
 
