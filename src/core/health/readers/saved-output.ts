@@ -80,7 +80,8 @@ function readToolOutput(text: string, lines: string[]): SavedOutput | null {
 
 /** A pasted terminal often holds several commands. Judging only one of them could pass for an all-clear. */
 function otherOutputIn(text: string, lines: string[], read: SavedOutput, events: KernelEvent[]): string | undefined {
-  const gpuForms = [isNvidiaXml(text), isNvidiaQuery(lines), isNvidiaTable(lines), hasGpuCsvHeader(lines)]
+  const hasCsv = hasGpuCsvHeader(lines) && readNvidiaCsv(text).gpus.some((gpu) => gpu.temperatureC !== null)
+  const gpuForms = [isNvidiaXml(text), isNvidiaQuery(lines), isNvidiaTable(lines), hasCsv]
   const others = {
     'a kernel log with GPU faults or other trouble': events.length > 0,
     "ibstat's": read.kind !== 'ibstat' && lines.some(isIbstatLine),
