@@ -1,6 +1,7 @@
 import { contextBridge, ipcRenderer } from 'electron'
-import type { Bridge, FleetUpdate } from '../core/api.ts'
+import type { Bridge } from '../core/api.ts'
 import { CALL_CHANNEL, UPDATE_CHANNEL } from '../core/channels.ts'
+import type { FleetUpdate } from '../core/fleet/api.ts'
 
 const bridge: Bridge = {
   call: (name, request) => ipcRenderer.invoke(CALL_CHANNEL, name, request),

@@ -1,7 +1,8 @@
 // What a monitor has to write down, given what it has already written of a node.
 import type { NodeState, Severity } from '../health/finding.ts'
 import { findingKey } from '../health/finding.ts'
-import type { NewEvent, ObservationKey } from '../journal/events.ts'
+import type { NewEvent } from '../journal/event.ts'
+import type { FleetBody, ObservationKey } from './events.ts'
 import type { ObservedNode } from './observed.ts'
 import type { NodeView } from './views.ts'
 
@@ -26,10 +27,10 @@ export function changesOf(
   { view, observed }: { view: NodeView; observed: ObservedNode },
   recorded: Recorded,
   now: number,
-): { events: NewEvent[]; recorded: Recorded } {
+): { events: NewEvent<FleetBody>[]; recorded: Recorded } {
   // Every start begins with a moment of not knowing, which is no change in the node.
   if (view.starting && view.state === 'unknown') return { events: [], recorded }
-  const events: NewEvent[] = []
+  const events: NewEvent<FleetBody>[] = []
   const ofNode = { clusterId, node: view.name }
   if (view.state !== recorded.state) {
     const leading = view.findings.find(({ muted, severity }) => !muted && severity !== 'info')

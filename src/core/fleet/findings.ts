@@ -32,7 +32,7 @@ export const awaitsSecondLook = (node: ObservedNode): boolean =>
 
 /** Whether waiting longer would tell no more of the node. A probe that is stuck gives no second look. */
 export function hasVerdict(node: ObservedNode): boolean {
-  if (node.contact.status !== 'up') return node.contact.status === 'down'
+  if (node.contact.status !== 'up') return node.contact.status === 'down' || node.contact.status === 'idle'
   return node.shellProblem !== null || (node.settled && (node.facts.stuck.size > 0 || !awaitsSecondLook(node)))
 }
 

@@ -3,6 +3,8 @@ import type { NodeMemory } from '../health/memory.ts'
 import type { Failure } from '../ssh/failure.ts'
 
 export type Contact =
+  /** Nobody has asked this computer to connect. */
+  | { status: 'idle' }
   | { status: 'connecting' }
   | { status: 'asking'; about: 'host-key' | 'passphrase' }
   | { status: 'up'; user: string }

@@ -42,6 +42,7 @@ function silenceOf(node: ObservedNode, { now, settings, hidden }: Surroundings):
   if (contact.status === 'asking') {
     return contact.about === 'host-key' ? 'Waiting for its host key to be confirmed' : 'Waiting for a passphrase'
   }
+  if (contact.status === 'idle') return 'Not watched from this computer'
   if (contact.status === 'connecting') return facts.host ? 'Connecting again' : 'Connecting'
   if (node.shellProblem) return node.shellProblem
   if (!facts.host || facts.host.readAt < node.contactSince) return READING

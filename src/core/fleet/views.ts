@@ -49,7 +49,7 @@ export type NodeView = {
 }
 
 /** One cause that hides many nodes: a lost bastion, a sleeping laptop, a database that cannot be written. */
-export type Banner = { title: string; detail: string; since: number; canRetry: boolean }
+export type Banner = { title: string; detail: string; since: number; canRetry: boolean; retryLabel?: string }
 
 export type ClusterView = {
   id: string
@@ -59,6 +59,8 @@ export type ClusterView = {
   usable: number
   paid: number
   banner: Banner | null
+  /** Changes whenever an incident, a ticket or any other record does. */
+  revision: number
   /** The groups of the nodes that are in none of `settings.groups`. */
   learnedGroups: Group[]
   /** The lines that allow what `settings.sudo` runs. */

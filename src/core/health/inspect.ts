@@ -1,4 +1,4 @@
-import type { Inspection } from '../api.ts'
+import type { Inspection } from '../fleet/api.ts'
 import { CHECKS } from './checks/index.ts'
 import { NO_EXPECTATION } from './expectation.ts'
 import { noFacts } from './facts.ts'

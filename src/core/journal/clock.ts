@@ -10,3 +10,6 @@ export function nextClock(latest: string | null, now: number): string {
   if (now > ms) return write(now, 0)
   return count < MAX_COUNT ? write(ms, count + 1) : write(ms + 1, 0)
 }
+
+/** About when an event was written, as opposed to when it occurred. */
+export const writtenAt = (clock: string): number => Number(clock.split('-')[0])

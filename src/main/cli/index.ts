@@ -3,8 +3,12 @@ import manifest from '../../../package.json' with { type: 'json' }
 import { InputError, messageOf } from '../../core/input-error.ts'
 import { addCheck, CHECK_UNKNOWN } from './check.ts'
 import { addHosts } from './hosts.ts'
+import { addIncidents } from './incidents.ts'
 import { addInspect } from './inspect.ts'
+import { addLog } from './log.ts'
 import { warn } from './output.ts'
+import { addSla } from './sla.ts'
+import { addTickets } from './tickets.ts'
 import { addWatch } from './watch.ts'
 
 const FAILED = 1
@@ -19,7 +23,7 @@ const program = new Command('warroom')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride()
 
-for (const add of [addCheck, addWatch, addInspect, addHosts]) add(program)
+for (const add of [addCheck, addWatch, addInspect, addHosts, addIncidents, addTickets, addLog, addSla]) add(program)
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : FAILED))
@@ -27,6 +31,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.
 // On an older Node the launcher is a parent process, and a kill that it cannot pass on must end the command too.
 process.once('disconnect', () => process.exit(FAILED))
 process.channel?.unref()
+
+// Electron has Temporal built in, and Node 22 has not.
+if (!('Temporal' in globalThis)) await import('temporal-polyfill/global')
 
 try {
   await program.parseAsync(process.argv, { from: 'node' })

@@ -1,24 +1,8 @@
-import { createReadStream } from 'node:fs'
 import type { Command } from 'commander'
-import { type Inspection, MAX_INSPECT_BYTES } from '../../core/api.ts'
+import { type Inspection, MAX_INSPECT_BYTES } from '../../core/fleet/api.ts'
 import { inspect } from '../../core/health/inspect.ts'
-import { InputError, messageOf } from '../../core/input-error.ts'
+import { readInputText } from '../store/read-input.ts'
 import { findingJson, findingText, type GlobalOptions, print, printJson, table } from './output.ts'
-
-async function readSaved(file: string): Promise<string> {
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      size += chunk.length
-      if (size > MAX_INSPECT_BYTES) throw new Error('saved output is limited to 32 MiB')
-      chunks.push(chunk)
-    }
-  } catch (error) {
-    throw new InputError(`Cannot read ${file}: ${messageOf(error)}`)
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks))
-}
 
 function report({ kind, gpus = [], xids, sxids, findings }: Inspection): string {
   const cell = (value: string | number | null) => String(value ?? '-')
@@ -47,7 +31,7 @@ export function addInspect(program: Command): void {
     .description('judge saved output of nvidia-smi, rocm-smi, dmesg, journalctl, ibstat or lfs df')
     .argument('<file>', 'the file, or - for standard input')
     .action(async (file: string) => {
-      const result = inspect(await readSaved(file), Date.now())
+      const result = inspect(await readInputText(file, MAX_INSPECT_BYTES), Date.now())
       if (program.opts<GlobalOptions>().json) printJson({ ...result, findings: result.findings.map(findingJson) })
       else print(report(result))
     })

@@ -1,6 +1,7 @@
 import type { NodeView } from '../../core/fleet/views.ts'
 import type { Finding } from '../../core/health/finding.ts'
 import { publicGpu } from '../../core/health/inspect.ts'
+import { isoTime } from '../../core/time.ts'
 
 export type GlobalOptions = { dataDir?: string; sshConfig?: string; json?: boolean }
 
@@ -26,8 +27,6 @@ export function table(rows: string[][]): string {
     )
     .join('\n')
 }
-
-export const isoTime = (ms: number): string => new Date(ms).toISOString()
 
 export const findingJson = ({ check, severity, summary, action, evidence, device, occurredAt }: Finding) => ({
   check,

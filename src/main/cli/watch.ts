@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import type { NodeView } from '../../core/fleet/views.ts'
-import { headline, isoTime, nodeJson, print, printJson } from './output.ts'
+import { isoTime } from '../../core/time.ts'
+import { headline, nodeJson, print, printJson } from './output.ts'
 import { startWatching, type TargetOptions, withTargets } from './targets.ts'
 
 const SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 }

@@ -1,30 +1,34 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { app, type BrowserWindow, dialog, powerMonitor } from 'electron'
+import { app, dialog, powerMonitor } from 'electron'
 import { UPDATE_CHANNEL } from '../../core/channels.ts'
 import { messageOf } from '../../core/input-error.ts'
-import { openFleet } from '../fleet/fleet.ts'
+import { startEngine } from '../engine.ts'
 import { checkedConfigFile } from '../fleet/ssh-config-file.ts'
 import { dataFolder } from '../store/data-folder.ts'
+import { desktopOf } from './desktop.ts'
 import { serveContract } from './ipc.ts'
 import { registerScheme, servePages } from './pages.ts'
 import { openWindow } from './window.ts'
 
-function run(folder: string, configFile: string | null): void {
-  let window: BrowserWindow | undefined
-  const fleet = openFleet(folder, configFile, (update) => {
-    if (window && !window.isDestroyed()) window.webContents.send(UPDATE_CHANNEL, update)
+function run(folder: string, defaultConfig: string | null): void {
+  const window = openWindow(servePages())
+  const engine = startEngine({
+    folder,
+    defaultConfig,
+    desktop: desktopOf(window),
+    send: (update) => window.isDestroyed() || window.webContents.send(UPDATE_CHANNEL, update),
   })
-  window = openWindow(servePages())
-  serveContract(fleet, window)
-  powerMonitor.on('resume', fleet.wake)
+  serveContract(engine, window)
+  powerMonitor.on('resume', engine.fleet.wake)
   app.on('second-instance', () => {
     if (window.isMinimized()) window.restore()
     window.focus()
   })
-  app.on('window-all-closed', () => app.quit())
-  app.on('will-quit', fleet.close)
+  // A hidden window may be printing a PDF, so the app's own window is the one that counts.
+  window.on('closed', () => app.quit())
+  app.on('will-quit', engine.close)
 }
 
 function refuseToStart(error: unknown): void {

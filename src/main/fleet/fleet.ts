@@ -1,24 +1,26 @@
 // Every saved cluster, watched at once, and the stream of changes that the window draws.
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import type { FleetUpdate } from '../../core/api.ts'
-import type { Cluster, ClusterSettings } from '../../core/fleet/cluster.ts'
+import type { FleetUpdate } from '../../core/fleet/api.ts'
+import type { ClusterSettings } from '../../core/fleet/cluster.ts'
 import type { NodeView } from '../../core/fleet/views.ts'
 import { InputError } from '../../core/input-error.ts'
-import type { EventBody } from '../../core/journal/events.ts'
 import { PRACTICE_SETTINGS } from '../practice/scenario.ts'
 import { type Practice, startPractice } from '../practice/start.ts'
 import { createSsh } from '../ssh/ssh.ts'
-import { databaseFile, localAuthor, practiceDatabaseFile } from '../store/data-folder.ts'
-import { type Database, openDatabase } from '../store/database.ts'
-import { savedClusters } from '../store/fleet-queries.ts'
-import { appendEvents } from '../store/journal.ts'
+import { type Books, openBooks, openPracticeBooks } from '../store/books.ts'
+import { removeCluster, type SavedCluster, saveCluster, savedClusters } from '../store/clusters.ts'
+import { practiceDatabaseFile } from '../store/data-folder.ts'
+import { writesByOthers } from '../store/database.ts'
 import { createQuestions } from './questions.ts'
 import { checkedConfigFile } from './ssh-config-file.ts'
-import { type WatchedCluster, watchCluster } from './watched-cluster.ts'
+import { type Follower, type WatchedCluster, watchCluster } from './watched-cluster.ts'
 
 /** Changes go to the window together. Longer would eat into the second that a fault has to reach the screen. */
 const SEND_MS = 100
+
+/** How soon the window shows what the command line has written. */
+const POLL_MS = 1000
 
 const PRACTICE_ID = 'practice'
 
@@ -26,27 +28,29 @@ export type Fleet = ReturnType<typeof openFleet>
 
 /** `defaultConfig` is the ssh_config that a new cluster gets when it names none. */
 export function openFleet(folder: string, defaultConfig: string | null, send: (update: FleetUpdate) => void) {
-  const db = openDatabase(databaseFile(folder))
-  const author = localAuthor()
+  const books = openBooks(folder)
+  const othersHaveWritten = writesByOthers(books.db)
+  const followerMakers: ((cluster: WatchedCluster) => Follower)[] = []
   const watched = new Map<string, WatchedCluster>()
   const changed = new Map<string, Map<string, NodeView>>()
   const sent = { clusters: '', questions: '' }
   const questions = createQuestions(sendSoon)
   let practice: Promise<Practice> | null = null
-  let openPracticeDb: Database | undefined
+  let openedPracticeBooks: Books | undefined
   let timer: NodeJS.Timeout | undefined
   let closed = false
 
   // Opened on demand, so that a damaged practice file cannot keep the real clusters from being watched.
-  function practiceDb(): Database {
-    openPracticeDb ??= openDatabase(practiceDatabaseFile(folder))
-    return openPracticeDb
+  function practiceBooks(): Books {
+    openedPracticeBooks ??= openPracticeBooks(folder)
+    return openedPracticeBooks
   }
 
   const lists = () => ({ clusters: [...watched.values()].map((one) => one.view()), questions: questions.list() })
 
   function sendNow(): void {
     timer = undefined
+    if (othersHaveWritten()) reload()
     const current = lists()
     const ifNew = <Name extends keyof typeof sent>(name: Name) => {
       const before = sent[name]
@@ -63,17 +67,24 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
     if (!closed) timer ??= setTimeout(sendNow, SEND_MS)
   }
 
-  function watch(cluster: Cluster, configFile: string | null): void {
+  function watch(cluster: SavedCluster, configFile: string | null): void {
     const { id } = cluster
-    const simulated = id === PRACTICE_ID
     const asker = questions.askerFor(() => watched.get(id)?.settings().name ?? '')
     function onChange(nodes: NodeView[]): void {
       for (const view of nodes) changed.set(id, (changed.get(id) ?? new Map()).set(view.name, view))
       sendSoon()
     }
     watched.get(id)?.close()
-    const ssh = createSsh({ configFile, asker })
-    watched.set(id, watchCluster({ cluster, simulated, db: simulated ? practiceDb() : db, author, ssh, onChange }))
+    const made: Follower[] = []
+    const one: WatchedCluster = watchCluster({
+      cluster,
+      books: id === PRACTICE_ID ? practiceBooks() : books,
+      ssh: cluster.watched ? createSsh({ configFile, asker }) : null,
+      // Services start after the clusters do, so their followers are made at first use.
+      followers: () => followerMakers.map((make, at) => (made[at] ??= make(one))),
+      onChange,
+    })
+    watched.set(id, one)
     sendSoon()
   }
 
@@ -83,13 +94,8 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
     return found
   }
 
-  function record(into: Database, body: EventBody): void {
-    const supersedes = savedClusters(into).find(({ id }) => id === body.clusterId)?.eventId
-    appendEvents(into, author, [{ body, occurredAt: Date.now(), supersedes }], Date.now())
-  }
-
   async function openPractice(): Promise<string> {
-    const [saved] = savedClusters(practiceDb())
+    const [saved] = savedClusters(practiceBooks().db)
     practice ??= startPractice()
     const { configFile } = await practice.catch((error: unknown) => {
       practice = null
@@ -97,13 +103,13 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
     })
     if (closed || watched.has(PRACTICE_ID)) return PRACTICE_ID
     const settings = saved?.settings ?? PRACTICE_SETTINGS
-    if (!saved) record(practiceDb(), { type: 'cluster.saved', clusterId: PRACTICE_ID, settings })
-    watch({ id: PRACTICE_ID, settings }, configFile)
+    saveCluster(practiceBooks(), PRACTICE_ID, settings)
+    watch({ id: PRACTICE_ID, settings, watched: true }, configFile)
     return PRACTICE_ID
   }
 
   async function reopenPractice(): Promise<void> {
-    if (existsSync(practiceDatabaseFile(folder)) && savedClusters(practiceDb()).length > 0) await openPractice()
+    if (existsSync(practiceDatabaseFile(folder)) && savedClusters(practiceBooks().db).length > 0) await openPractice()
   }
 
   function closePractice(): void {
@@ -111,12 +117,40 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
     practice = null
   }
 
-  for (const saved of savedClusters(db)) watch(saved, saved.settings.sshConfig)
+  /** Takes up what an import, here or from the command line, has brought. */
+  function reload(): void {
+    for (const saved of savedClusters(books.db).filter(({ id }) => id !== PRACTICE_ID)) {
+      const known = watched.get(saved.id)
+      const same = JSON.stringify(known?.settings()) === JSON.stringify(saved.settings)
+      if (!known || known.watched !== saved.watched) watch(saved, saved.settings.sshConfig)
+      else if (!same) known.configure(saved.settings)
+      watched.get(saved.id)?.reload()
+    }
+  }
+
+  reload()
+  const poll = setInterval(sendSoon, POLL_MS)
   // If it cannot start now, the error is shown when a person asks for it.
   const ready = reopenPractice().catch(() => null)
 
   return {
+    books,
     cluster,
+    reload,
+    sendSoon,
+    clusters: (): WatchedCluster[] => [...watched.values()],
+    /** `make` is called once for each cluster, now or later. */
+    follow: (make: (cluster: WatchedCluster) => Follower): void => void followerMakers.push(make),
+    retry(id: string, nodes: string[] | null): void {
+      const one = cluster(id)
+      if (one.watched) {
+        one.retry(nodes)
+        return
+      }
+      const settings = { ...one.settings(), sshConfig: one.settings().sshConfig ?? defaultConfig }
+      saveCluster(books, id, settings)
+      watch({ id, settings, watched: true }, settings.sshConfig)
+    },
     openPractice,
     answer: questions.answer,
     async snapshot(): Promise<Required<FleetUpdate>> {
@@ -128,7 +162,7 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
       const before = existing?.settings()
       const id = clusterId ?? randomUUID()
       const sameConfig = before?.sshConfig === typed.sshConfig
-      if (existing?.simulated && !(sameConfig && before?.hosts === typed.hosts)) {
+      if (existing?.books.simulated && !(sameConfig && before?.hosts === typed.hosts)) {
         throw new InputError("The practice cluster's hosts are fixed. Connect a cluster to watch real ones.")
       }
       if ([...watched].some(([other, one]) => other !== id && one.settings().name === typed.name)) {
@@ -137,18 +171,18 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
       const settings = sameConfig
         ? typed
         : { ...typed, sshConfig: checkedConfigFile(typed.sshConfig ?? (existing ? null : defaultConfig)) }
-      record(existing?.db ?? db, { type: 'cluster.saved', clusterId: id, settings })
-      if (existing && sameConfig) existing.configure(settings)
-      else watch({ id, settings }, settings.sshConfig)
+      saveCluster(existing?.books ?? books, id, settings)
+      if (existing?.watched && sameConfig) existing.configure(settings)
+      else watch({ id, settings, watched: true }, settings.sshConfig)
       return id
     },
     remove(id: string): void {
       const removed = cluster(id)
-      record(removed.db, { type: 'cluster.removed', clusterId: id })
+      removeCluster(removed.books, id)
       removed.close()
       watched.delete(id)
       changed.delete(id)
-      if (removed.simulated) closePractice()
+      if (removed.books.simulated) closePractice()
       sendSoon()
     },
     wake(): void {
@@ -157,10 +191,11 @@ export function openFleet(folder: string, defaultConfig: string | null, send: (u
     close(): void {
       closed = true
       clearTimeout(timer)
+      clearInterval(poll)
       for (const one of watched.values()) one.close()
       closePractice()
-      db.close()
-      openPracticeDb?.close()
+      books.db.close()
+      openedPracticeBooks?.db.close()
     },
   }
 }

@@ -6,6 +6,9 @@ import type { HeldShell } from './held-shell.ts'
 
 const BUSY = 75
 
+export const lockFileOf = (user: string, bootId: string | null, lock: string): string =>
+  `/tmp/warroom-${user.replace(/[^\w.-]/g, '_')}-${bootId}-${lock}.lock`
+
 /** What lasts from one connection to the next, for as long as the node is not rebooted. */
 export type GuardMemory = {
   flockWorks: boolean

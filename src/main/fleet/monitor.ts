@@ -11,7 +11,7 @@ import type { Banner, NodeView } from '../../core/fleet/views.ts'
 import { clusterClock } from '../../core/health/expectation.ts'
 import type { ClockOffset } from '../../core/health/facts.ts'
 import { withDefaults } from '../../core/health/thresholds.ts'
-import type { Ssh } from '../ssh/transport.ts'
+import type { Ssh, Transport } from '../ssh/transport.ts'
 import { type NodeWatch, watchNode } from './node-watch.ts'
 
 /** A node's probes answer within moments of each other, and are judged together. */
@@ -32,7 +32,8 @@ export type MonitoredNode = { observed: ObservedNode; view: NodeView }
 
 export type MonitorOptions = {
   settings: ClusterSettings
-  ssh: Ssh
+  /** Null connects to nothing, and leaves every node unknown. */
+  ssh: Ssh | null
   /** What earlier runs learned of a node. */
   recall(name: string): Pick<ObservedNode, 'memory' | 'firstSeen'>
   silences: Map<string, Silences>
@@ -43,6 +44,8 @@ export type MonitorOptions = {
 export type Monitor = {
   nodes(): MonitoredNode[]
   node(name: string): MonitoredNode | undefined
+  /** Null while the node is not connected. */
+  transport(name: string): Transport | null
   banner(): Banner | null
   learnedGroups(): Group[]
   /** How many nodes have no verdict yet that rests on a whole reading. */
@@ -163,6 +166,7 @@ export function startMonitor({ settings, ssh, recall, silences, onUpdate }: Moni
 
   function wake(): void {
     lastTick = Date.now()
+    if (!ssh) return
     wokeAt = lastTick
     ssh.wake()
     for (const entry of entries.values()) {
@@ -219,6 +223,7 @@ export function startMonitor({ settings, ssh, recall, silences, onUpdate }: Moni
       const entry = entries.get(name)
       return entry && judged([entry])[0]
     },
+    transport: (name) => entries.get(name)?.watch.transport() ?? null,
     banner: () =>
       wokeAt === null
         ? path.banner
@@ -250,7 +255,7 @@ export function startMonitor({ settings, ssh, recall, silences, onUpdate }: Moni
       clearInterval(ticker)
       clearTimeout(batch)
       for (const name of [...entries.keys()]) remove(name)
-      ssh.close()
+      ssh?.close()
     },
   }
 }

@@ -14,7 +14,7 @@ const SHELL_RETRY_MS = 15_000
 
 export type NodeWatchOptions = {
   node: ObservedNode
-  ssh: Ssh
+  ssh: Ssh | null
   config(): ProbeConfig
   /** Where in the interval this node's rounds fall, from 0 to 1, so that a fleet's load is spread. */
   phase: number
@@ -22,6 +22,7 @@ export type NodeWatchOptions = {
 }
 
 export type NodeWatch = {
+  transport(): Transport | null
   pollNow(): void
   /** Takes up a new interval now, and not at the end of the old one. */
   reschedule(): void
@@ -114,15 +115,17 @@ export function watchNode({ node, ssh, config, phase, onChange }: NodeWatchOptio
     onChange()
   }
 
-  const link = ssh.hold(node.name, onState)
+  const link = ssh?.hold(node.name, onState)
+  if (!link) node.contact = { status: 'idle' }
 
   return {
+    transport: () => transport,
     pollNow: () => void session?.round(),
     reschedule: () => session && schedule(),
-    reconnect: () => (transport ? transport.close() : link.retry()),
+    reconnect: () => (transport ? transport.close() : link?.retry()),
     close() {
       dropShell()
-      link.close()
+      link?.close()
     },
   }
 }

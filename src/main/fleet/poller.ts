@@ -4,7 +4,7 @@ import { noFacts } from '../../core/health/facts.ts'
 import { newBoot, rememberEquipment } from '../../core/health/memory.ts'
 import { noteCounter } from '../../core/health/rises.ts'
 import { messageOf } from '../../core/input-error.ts'
-import { type GuardMemory, guardedCall, newGuardMemory } from './guard.ts'
+import { type GuardMemory, guardedCall, lockFileOf, newGuardMemory } from './guard.ts'
 import { type HeldShell, ShellClosed } from './held-shell.ts'
 import { probeHost } from './probes/host.ts'
 import { PROBES } from './probes/index.ts'
@@ -48,7 +48,7 @@ export function createPoller(options: PollerOptions): () => Promise<void> {
           shell,
           script,
           memory: guard,
-          lockFile: `/tmp/warroom-${user.replace(/[^\w.-]/g, '_')}-${memory.boot.id}-${lock}.lock`,
+          lockFile: lockFileOf(user, memory.boot.id, lock),
           hangMs: task.hangS * 1000,
           retryMs: config().intervalS * 1000,
           onStuck(since) {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { OpenQuestion } from '../../core/api.ts'
+import type { OpenQuestion } from '../../core/fleet/api.ts'
 import type { Question } from '../../core/ssh/questions.ts'
 import type { Asker } from '../ssh/transport.ts'
 

@@ -1,9 +1,10 @@
 // Writes what a monitor sees into the database.
 import { changesOf, isObserved, type Recorded } from '../../core/fleet/changes.ts'
+import type { FleetBody } from '../../core/fleet/events.ts'
 import { advancePeriod, type Period } from '../../core/fleet/periods.ts'
 import { foldHosts } from '../../core/hosts/fold.ts'
 import { messageOf } from '../../core/input-error.ts'
-import type { NewEvent } from '../../core/journal/events.ts'
+import type { NewEvent } from '../../core/journal/event.ts'
 import type { Database } from '../store/database.ts'
 import { openObservations, stateChanges } from '../store/fleet-queries.ts'
 import { appendEvents } from '../store/journal.ts'
@@ -21,14 +22,17 @@ export type Recorder = {
   note(changed: MonitoredNode[], all: () => MonitoredNode[], now: number): void
   /** Why the last write failed. What it held is kept, and tried again. */
   problem(): { message: string; since: number } | null
-  close(): void
+  /** Writes all that it holds, the period that is still open too. */
+  flush(): void
+  /** After an import, which may have opened or closed observations. */
+  reload(): void
 }
 
 export function startRecorder(db: Database, clusterId: string, author: string): Recorder {
   const recorded = new Map<string, Recorded>()
   const stored = new Map<string, string>()
   const unsaved = new Map<string, MonitoredNode>()
-  let backlog: NewEvent[] = []
+  let backlog: NewEvent<FleetBody>[] = []
   let period: Period | null = null
   let wroteAt = 0
   let problem: ReturnType<Recorder['problem']> = null
@@ -95,9 +99,14 @@ export function startRecorder(db: Database, clusterId: string, author: string): 
       write(now)
     },
     problem: () => problem,
-    close() {
-      observe([], Date.now())
-      write(Date.now())
+    flush() {
+      const now = Date.now()
+      const nodes = period?.nodes ?? []
+      const unbroken = period !== null && now - period.to < 2 * WRITE_MS
+      observe([], now)
+      if (unbroken) observe(nodes, now)
+      write(now)
     },
+    reload: () => recorded.clear(),
   }
 }

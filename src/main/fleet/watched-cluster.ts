@@ -1,36 +1,44 @@
 // One saved cluster as the window has it: monitored, recorded, charted, and open to a person's decisions.
-import type { Cluster, ClusterSettings } from '../../core/fleet/cluster.ts'
+
+import type { ClusterSettings } from '../../core/fleet/cluster.ts'
+import type { FleetBody } from '../../core/fleet/events.ts'
 import { factSheet } from '../../core/fleet/fact-sheet.ts'
 import { capacityOf } from '../../core/fleet/layout.ts'
 import { addSample, type Sample, seriesOf } from '../../core/fleet/telemetry.ts'
 import type { Banner, ClusterView, NodeDetail, NodeView } from '../../core/fleet/views.ts'
 import { partsOf } from '../../core/health/finding.ts'
-import { InputError } from '../../core/input-error.ts'
-import type { EventBody } from '../../core/journal/events.ts'
+import { InputError, messageOf } from '../../core/input-error.ts'
 import type { Ssh } from '../ssh/transport.ts'
-import type { Database } from '../store/database.ts'
+import type { Books } from '../store/books.ts'
+import type { SavedCluster } from '../store/clusters.ts'
+import { revisionOf } from '../store/documents.ts'
 import { silencesOf, stateChanges } from '../store/fleet-queries.ts'
-import { appendEvents } from '../store/journal.ts'
 import { type MonitoredNode, startMonitor } from './monitor.ts'
 import { sudoersLine } from './probes/kernel-log.ts'
 import { recallFrom } from './recall.ts'
 import { startRecorder } from './recorder.ts'
 
 const CHANGES_SHOWN = 20
+const FOLLOWER_PROBLEM_MS = 5000
+
+/** Gets a cluster's nodes as they are judged, and is called at least once a second. */
+export type Follower = (nodes: MonitoredNode[], now: number) => void
 
 export type WatchOptions = {
-  cluster: Cluster
-  simulated: boolean
-  db: Database
-  author: string
-  ssh: Ssh
+  cluster: SavedCluster
+  books: Books
+  ssh: Ssh | null
+  followers(): Follower[]
   /** Called with the nodes whose views differ from the last ones given. */
   onChange(nodes: NodeView[]): void
 }
 
 export type WatchedCluster = ReturnType<typeof watchCluster>
 
-export function watchCluster({ cluster: { id, settings }, simulated, db, author, ssh, onChange }: WatchOptions) {
+export function watchCluster({ cluster: { id, settings, watched }, books, ssh, followers, onChange }: WatchOptions) {
+  const { db, author, simulated } = books
+  const startedAt = Date.now()
+  let followerProblem: ReturnType<typeof recorder.problem> = null
   const recorder = startRecorder(db, id, author)
   const samples = new Map<string, Sample[]>()
   const given = new Map<string, string>()
@@ -48,6 +56,18 @@ export function watchCluster({ cluster: { id, settings }, simulated, db, author,
     if (facts.gpu && facts.gpu.readAt > (kept.at(-1)?.at ?? 0)) addSample(kept, facts.gpu.readAt, facts.gpu.gpus)
   }
 
+  /** A follower that cannot write must not stop the watching. It gets the same nodes again within seconds. */
+  function follow(nodes: MonitoredNode[], now: number): void {
+    if (followerProblem && now - followerProblem.since > FOLLOWER_PROBLEM_MS) followerProblem = null
+    for (const follower of followers()) {
+      try {
+        follower(nodes, now)
+      } catch (error) {
+        followerProblem = { message: messageOf(error), since: now }
+      }
+    }
+  }
+
   const monitor = startMonitor({
     settings,
     ssh,
@@ -56,7 +76,8 @@ export function watchCluster({ cluster: { id, settings }, simulated, db, author,
     onUpdate(nodes, now) {
       for (const node of nodes) chart(node)
       onChange(nodes.filter(isNews).map(({ view }) => view))
-      recorder.note(nodes, monitor.nodes, now)
+      if (watched) recorder.note(nodes, monitor.nodes, now)
+      follow(nodes, now)
     },
   })
 
@@ -72,13 +93,20 @@ export function watchCluster({ cluster: { id, settings }, simulated, db, author,
     return finding
   }
 
-  function decide(body: EventBody): void {
-    appendEvents(db, author, [{ body, occurredAt: Date.now() }], Date.now())
+  function decide(body: FleetBody): void {
+    books.record({ body })
     monitor.setSilences(silencesOf(db, id))
   }
 
   function banner(): Banner | null {
-    const problem = recorder.problem()
+    if (!watched) {
+      const title = "This cluster is not watched: a colleague's log brought hosts that are new here"
+      const detail =
+        'Its incidents, tickets and contract can be used. Connecting logs in to these nodes with your own SSH set-up: ' +
+        settings.hosts.slice(0, 500)
+      return { title, detail, since: startedAt, canRetry: true, retryLabel: 'Connect' }
+    }
+    const problem = recorder.problem() ?? followerProblem
     const unsaved = problem && {
       title: 'Warroom cannot write its database',
       detail: `${problem.message}. The nodes are still watched, and changes wait in memory. Free some space in the folder of ${db.name} before closing the window.`,
@@ -96,8 +124,16 @@ export function watchCluster({ cluster: { id, settings }, simulated, db, author,
   }
 
   return {
-    db,
-    simulated,
+    id,
+    books,
+    watched,
+    node: monitor.node,
+    transport: monitor.transport,
+    flush: recorder.flush,
+    reload(): void {
+      recorder.reload()
+      monitor.setSilences(silencesOf(db, id))
+    },
     settings: () => settings,
     nodes: () => monitor.nodes().map(({ view }) => view),
     view(): ClusterView {
@@ -107,7 +143,16 @@ export function watchCluster({ cluster: { id, settings }, simulated, db, author,
         settings,
       )
       const learnedGroups = monitor.learnedGroups()
-      return { id, settings, simulated, ...capacity, banner: banner(), learnedGroups, sudoers: sudoers(nodes) }
+      return {
+        id,
+        settings,
+        simulated,
+        ...capacity,
+        banner: banner(),
+        learnedGroups,
+        sudoers: sudoers(nodes),
+        revision: revisionOf(db),
+      }
     },
     detail(name: string): NodeDetail {
       const { facts } = nodeNamed(name).observed
@@ -152,7 +197,7 @@ export function watchCluster({ cluster: { id, settings }, simulated, db, author,
     wake: monitor.wake,
     close(): void {
       monitor.close()
-      recorder.close()
+      recorder.flush()
     },
   }
 }

@@ -2,8 +2,8 @@ import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { messageOf } from '../../core/input-error.ts'
-import { rebuildProjections } from './journal.ts'
 import { MIGRATIONS } from './migrations/index.ts'
+import { rebuildProjections } from './projections.ts'
 
 export type Database = Sqlite.Database
 

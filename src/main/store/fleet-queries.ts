@@ -1,19 +1,10 @@
 // Reads the fleet's projections.
-import { type Cluster, clusterSettings } from '../../core/fleet/cluster.ts'
+
+import type { ObservationKey } from '../../core/fleet/events.ts'
 import { noSilences, type Silences } from '../../core/fleet/silences.ts'
 import type { Mute, NodeDetail } from '../../core/fleet/views.ts'
 import type { Severity } from '../../core/health/finding.ts'
-import type { ObservationKey } from '../../core/journal/events.ts'
 import type { Database } from './database.ts'
-
-export function savedClusters(db: Database): (Cluster & { eventId: string })[] {
-  return db
-    .prepare<[], { id: string; settings: string; eventId: string }>(
-      'SELECT id, settings, event_id AS eventId FROM clusters ORDER BY rowid',
-    )
-    .all()
-    .map((row) => ({ ...row, settings: clusterSettings.parse(JSON.parse(row.settings)) }))
-}
 
 /** By node. */
 export function silencesOf(db: Database, clusterId: string): Map<string, Silences> {
@@ -53,3 +44,14 @@ export const openObservations = (db: Database, clusterId: string, node: string):
        FROM open_observations WHERE cluster_id = ? AND node = ?`,
     )
     .all(clusterId, node)
+
+export type ObservedPeriod = { from: number; to: number; nodes: string }
+
+/** The periods that reach into a span, from every monitor, so they may overlap. `nodes` is a host list. */
+export const periodsObserved = (db: Database, clusterId: string, from: number, to: number): ObservedPeriod[] =>
+  db
+    .prepare<[string, number, number], ObservedPeriod>(
+      `SELECT from_at AS "from", to_at AS "to", nodes FROM periods_observed
+       WHERE cluster_id = ? AND to_at > ? AND from_at < ? ORDER BY from_at`,
+    )
+    .all(clusterId, from, to)

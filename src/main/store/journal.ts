@@ -1,48 +1,57 @@
 import { randomUUID } from 'node:crypto'
 import type { Database } from 'better-sqlite3'
 import { nextClock } from '../../core/journal/clock.ts'
-import { EVENT_VERSION, eventBodies, type JournalEvent, type NewEvent } from '../../core/journal/events.ts'
-import { PROJECTIONS, project } from './projections.ts'
+import { type Body, EVENT_VERSION, type NewEvent } from '../../core/journal/event.ts'
+import type { EventRow } from './event-rows.ts'
+import { projectLatest, projectMerged } from './projections.ts'
+import { statement } from './statement.ts'
+
+const INSERT = `INSERT INTO events VALUES (@id, @origin, @sequence, @clock, @author, @occurredAt, @type, @version, @supersedes, @body)`
+
+const single = <Value>(db: Database, sql: string, ...values: string[]) =>
+  statement<Value>(db, sql)
+    .pluck()
+    .get(...values)
+
+export const originOf = (db: Database): string =>
+  single<string>(db, `SELECT value FROM meta WHERE key = 'origin'`) ?? ''
 
 /** Writes the events and their projections in one transaction, which is on disk when this returns. */
-export function appendEvents(db: Database, author: string, events: NewEvent[], now: number): void {
-  const single = <Value>(sql: string, ...values: string[]) =>
-    db
-      .prepare<string[], Value>(sql)
-      .pluck()
-      .get(...values)
+export function appendEvents<B extends Body>(db: Database, author: string, events: NewEvent<B>[], now: number): void {
   // An immediate transaction waits for another writer. The default kind fails when it finds one.
   db.transaction(() => {
-    const origin = single<string>(`SELECT value FROM meta WHERE key = 'origin'`) ?? ''
-    let sequence = single<number | null>('SELECT max(sequence) FROM events WHERE origin = ?', origin) ?? 0
-    let clock = single<string | null>('SELECT max(clock) FROM events') ?? null
-    const insert = db.prepare('INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
-    for (const event of events) {
+    const origin = originOf(db)
+    let sequence = single<number | null>(db, 'SELECT max(sequence) FROM events WHERE origin = ?', origin) ?? 0
+    let clock = single<string | null>(db, 'SELECT max(clock) FROM events') ?? null
+    const rows = events.map(({ body: { type, ...body }, occurredAt, supersedes }): EventRow => {
       clock = nextClock(clock, now)
       sequence += 1
-      const { type, ...body } = event.body
-      const id = randomUUID()
-      const occurredAt = Math.round(event.occurredAt)
-      const supersedes = event.supersedes ?? null
-      insert.run(id, origin, sequence, clock, author, occurredAt, type, EVENT_VERSION, supersedes, JSON.stringify(body))
-      project(db, { ...event, id, origin, sequence, clock, author, occurredAt })
-    }
+      return {
+        id: randomUUID(),
+        origin,
+        sequence,
+        clock,
+        author,
+        occurredAt: Math.round(occurredAt),
+        type,
+        version: EVENT_VERSION,
+        supersedes: supersedes?.join(' ') || null,
+        body: JSON.stringify(body),
+      }
+    })
+    for (const row of rows) statement(db, INSERT).run(row)
+    const [invalid] = projectLatest(db, rows)
+    if (invalid) throw new Error(`A ${invalid.type} event does not fit its schema, so nothing was written.`)
   }).immediate()
 }
 
-type Row = Omit<JournalEvent, 'body' | 'supersedes'> & { type: string; body: string }
-
-/** Folds the whole journal again, in clock order. The caller holds the transaction. */
-export function rebuildProjections(db: Database): void {
-  for (const table of PROJECTIONS) db.exec(`DELETE FROM ${table}`)
-  const rows = db
-    .prepare<[number], Row>(
-      `SELECT id, origin, sequence, clock, author, occurred_at AS occurredAt, type, body
-       FROM events WHERE version <= ? ORDER BY clock, origin`,
-    )
-    .all(EVENT_VERSION)
-  for (const { type, body, ...row } of rows) {
-    const known = eventBodies.safeParse({ ...JSON.parse(body), type })
-    if (known.success) project(db, { ...row, body: known.data })
-  }
+/** Adds the events of another journal that this one lacks, all or none. Returns how many were new. */
+export function mergeEvents(db: Database, rows: EventRow[]): number {
+  return db
+    .transaction(() => {
+      const added = rows.filter((row) => statement(db, `${INSERT} ON CONFLICT (id) DO NOTHING`).run(row).changes > 0)
+      projectMerged(db, added)
+      return added.length
+    })
+    .immediate()
 }

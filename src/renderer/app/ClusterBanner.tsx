@@ -19,7 +19,7 @@ export function ClusterBanner({ clusterId, banner }: { clusterId: string; banner
       {banner.canRetry && (
         <button type="button" className="button" onClick={() => retry(clusterId, null)}>
           <RefreshCw size={13} />
-          Try again
+          {banner.retryLabel ?? 'Try again'}
         </button>
       )}
     </div>

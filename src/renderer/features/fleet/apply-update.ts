@@ -1,4 +1,4 @@
-import type { FleetUpdate, OpenQuestion } from '../../../core/api.ts'
+import type { FleetUpdate, OpenQuestion } from '../../../core/fleet/api.ts'
 import { namesIn } from '../../../core/fleet/cluster.ts'
 import type { ClusterView, NodeView } from '../../../core/fleet/views.ts'
 import { compareHosts } from '../../../core/hosts/order.ts'

@@ -1,5 +1,6 @@
 import { useState } from 'react'
-import { MAX_MUTE_HOURS, type Request, requests } from '../../../core/api.ts'
+import { type Request, requests } from '../../../core/api.ts'
+import { MAX_MUTE_HOURS } from '../../../core/fleet/api.ts'
 import { useClock } from '../../ui/clock.ts'
 import { call } from '../../ui/engine.ts'
 import { Field, SelectField } from '../../ui/Field.tsx'

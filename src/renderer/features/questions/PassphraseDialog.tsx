@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { OpenQuestion } from '../../../core/api.ts'
+import type { OpenQuestion } from '../../../core/fleet/api.ts'
 import { call } from '../../ui/engine.ts'
 import { Field } from '../../ui/Field.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'

@@ -1,4 +1,4 @@
-import type { Inspection } from '../../../core/api.ts'
+import type { Inspection } from '../../../core/fleet/api.ts'
 import { slotOf } from '../../../core/health/memory.ts'
 import type { Gpu } from '../../../core/health/readings.ts'
 import { findingText } from '../../ui/copied-text.ts'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import { type Inspection, MAX_INSPECT_BYTES } from '../../../core/api.ts'
+import { type Inspection, MAX_INSPECT_BYTES } from '../../../core/fleet/api.ts'
 import { messageOf } from '../../../core/input-error.ts'
 import { showScreen } from '../../app/navigation.ts'
 import { call } from '../../ui/engine.ts'

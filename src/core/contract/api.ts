@@ -1,0 +1,3 @@
+export const contractRequests = {}
+
+export type ContractReplies = Record<never, never>

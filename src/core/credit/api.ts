@@ -1,0 +1,3 @@
+export const creditRequests = {}
+
+export type CreditReplies = Record<never, never>

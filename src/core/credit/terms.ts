@@ -1,0 +1,3 @@
+export const creditTerms = {}
+
+export function checkCreditTerms(_terms: unknown, _context: unknown): void {}

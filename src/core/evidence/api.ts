@@ -1,0 +1,3 @@
+export const evidenceRequests = {}
+
+export type EvidenceReplies = Record<never, never>

@@ -1,0 +1,32 @@
+import { z } from 'zod'
+import type { Aggregate, Doc } from '../journal/aggregate.ts'
+import { register } from '../journal/register.ts'
+import { type ClusterSettings, clusterSettings } from './cluster.ts'
+
+/** How this computer reaches a cluster. It is never journalled, so that no imported log can make Warroom connect. */
+export type Access = Pick<ClusterSettings, 'sshConfig' | 'sudo'>
+
+const bodies = z.object({ type: z.literal('cluster.saved'), clusterId: z.string(), settings: clusterSettings })
+
+export const clusterSaved = (clusterId: string, { sshConfig, sudo, ...settings }: ClusterSettings) => ({
+  type: 'cluster.saved',
+  clusterId,
+  settings,
+})
+
+export type ClusterRecord = Doc & { settings: ClusterSettings; heads: string[] }
+
+export const clusters: Aggregate<z.output<typeof bodies>, ClusterRecord> = {
+  kind: 'cluster',
+  prefix: 'cluster',
+  bodies,
+  idsOf: (body) => [body.clusterId],
+  fold(id, events) {
+    const { current, heads, conflicts } = register('cluster settings', events, ({ body }) =>
+      JSON.stringify(body.settings),
+    )
+    if (!current) return null
+    const settings = { ...current.body.settings, sshConfig: null, sudo: false }
+    return { id, clusterId: id, at: events[0]?.occurredAt ?? 0, settings, heads, conflicts }
+  },
+}

@@ -1,0 +1,52 @@
+// When each warning or fault lasted, from the observations of every monitor.
+import type { z } from 'zod'
+import type { Aggregate, Doc } from '../journal/aggregate.ts'
+import { writtenAt } from '../journal/clock.ts'
+import { type ObservationKey, observationBodies } from './events.ts'
+
+type Observation = z.output<typeof observationBodies>
+type Opened = Extract<Observation, { type: 'observation.opened' }>
+
+export type Spell = Pick<Opened, 'severity' | 'summary' | 'gpus'> & {
+  /** From the kernel log where it says, which may be before anyone watched. */
+  from: number
+  /** When a monitor first saw it. */
+  seenAt: number
+  /** When a monitor first saw it gone, or null. It may have ended earlier, in time that nobody observed. */
+  to: number | null
+}
+
+export type Fault = Doc & ObservationKey & { until: number | null; spells: Spell[] }
+
+export const faultId = ({ clusterId, node, bootId, check, device }: ObservationKey): string =>
+  JSON.stringify([clusterId, node, bootId, check, device])
+
+export const faults: Aggregate<Observation, Fault> = {
+  kind: 'fault',
+  prefix: 'observation',
+  bodies: observationBodies,
+  idsOf: (body) => [faultId(body)],
+  fold(id, events) {
+    const spells: Spell[] = []
+    // In order of occurrence, a second monitor's opening falls inside the first one's spell, and adds nothing.
+    for (const { body, occurredAt, clock } of events.toSorted((a, b) => a.occurredAt - b.occurredAt)) {
+      const open = spells.at(-1)?.to === null ? spells.at(-1) : undefined
+      if (body.type === 'observation.opened' && open?.severity === body.severity) continue
+      if (open) open.to = occurredAt
+      if (body.type === 'observation.closed') continue
+      const { severity, summary, gpus } = body
+      spells.push({
+        severity,
+        summary,
+        gpus,
+        from: occurredAt,
+        seenAt: Math.max(occurredAt, writtenAt(clock)),
+        to: null,
+      })
+    }
+    const [first] = spells
+    if (!first || !events[0]) return null
+    const { clusterId, node, bootId, check, device } = events[0].body
+    return { id, clusterId, node, bootId, check, device, at: first.from, until: spells.at(-1)?.to ?? null, spells }
+  },
+}

@@ -1,0 +1,3 @@
+export const handoverRequests = {}
+
+export type HandoverReplies = Record<never, never>

@@ -1,0 +1,3 @@
+export const hardwareRequests = {}
+
+export type HardwareReplies = Record<never, never>

@@ -1,0 +1,20 @@
+import { contractAggregates } from '../contract/aggregates.ts'
+import { creditAggregates } from '../credit/aggregates.ts'
+import { evidenceAggregates } from '../evidence/aggregates.ts'
+import { clusters } from '../fleet/cluster-record.ts'
+import { faults } from '../fleet/faults.ts'
+import { hardwareAggregates } from '../hardware/aggregates.ts'
+import { incidents } from '../incidents/incident.ts'
+import { ticketAggregates } from '../tickets/aggregates.ts'
+import type { Aggregate } from './aggregate.ts'
+
+export const AGGREGATES: Aggregate[] = [
+  clusters,
+  faults,
+  incidents,
+  ...ticketAggregates,
+  ...contractAggregates,
+  ...creditAggregates,
+  ...evidenceAggregates,
+  ...hardwareAggregates,
+]

@@ -1,0 +1,3 @@
+export const reportRequests = {}
+
+export type ReportReplies = Record<never, never>

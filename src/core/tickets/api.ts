@@ -1,0 +1,3 @@
+export const ticketRequests = {}
+
+export type TicketReplies = Record<never, never>

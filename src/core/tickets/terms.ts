@@ -1,0 +1,3 @@
+export const supportTerms = {}
+
+export function checkSupportTerms(_terms: unknown, _context: unknown): void {}

@@ -1,0 +1,3 @@
+import type { Command } from 'commander'
+
+export function addSlaCredit(_parent: Command): void {}

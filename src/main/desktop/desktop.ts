@@ -1,0 +1,38 @@
+import { writeFile } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { type BrowserWindow, clipboard, dialog, Notification, shell } from 'electron'
+import { InputError } from '../../core/input-error.ts'
+import type { Desktop } from '../desk.ts'
+import { readInput } from '../store/read-input.ts'
+import { markdownToPdf } from './pdf.ts'
+
+export function desktopOf(window: BrowserWindow): Desktop {
+  async function chooseFile(): Promise<string | null> {
+    const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openFile', 'showHiddenFiles'] })
+    return filePaths[0] ?? null
+  }
+  return {
+    chooseFile,
+    copy: async (text) => clipboard.writeText(text),
+    pdf: markdownToPdf,
+    async saveFile(suggestedName, content) {
+      const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath: basename(suggestedName) })
+      if (canceled) return null
+      await writeFile(filePath, content)
+      return filePath
+    },
+    async openFile(maxBytes) {
+      const path = await chooseFile()
+      return path === null ? null : { name: basename(path), bytes: await readInput(path, maxBytes) }
+    },
+    async openLink(url) {
+      if (!/^(https|mailto):$/.test(URL.parse(url)?.protocol ?? '')) {
+        throw new InputError('Only https: and mailto: addresses are opened.')
+      }
+      await shell.openExternal(url)
+    },
+    notify(title, body) {
+      new Notification({ title, body }).on('click', () => window.show()).show()
+    },
+  }
+}

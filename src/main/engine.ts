@@ -1,0 +1,63 @@
+// Every service behind the window's contract.
+import { EventEmitter } from 'node:events'
+import type { z } from 'zod'
+import { type Replies, type RequestName, requests, type ValidRequest } from '../core/api.ts'
+import type { FleetUpdate } from '../core/fleet/api.ts'
+import { contractFeature } from './contract/feature.ts'
+import { creditFeature } from './credit/feature.ts'
+import type { Desk, Desktop, Handlers } from './desk.ts'
+import { evidenceFeature } from './evidence/feature.ts'
+import { fleetFeature } from './fleet/feature.ts'
+import { openFleet } from './fleet/fleet.ts'
+import { handoverFeature } from './handover/feature.ts'
+import { hardwareFeature } from './hardware/feature.ts'
+import { incidentFeature } from './incidents/feature.ts'
+import { reportFeature } from './report/feature.ts'
+import { ticketFeature } from './tickets/feature.ts'
+
+export type EngineOptions = {
+  folder: string
+  /** The ssh_config that a new cluster gets when it names none. */
+  defaultConfig: string | null
+  desktop: Desktop
+  send(update: FleetUpdate): void
+}
+
+export type Engine = ReturnType<typeof startEngine>
+
+const schemas: { [Name in RequestName]: z.ZodType<ValidRequest<Name>> } = requests
+
+export function startEngine({ folder, defaultConfig, desktop, send }: EngineOptions) {
+  const fleet = openFleet(folder, defaultConfig, send)
+  const desk: Desk = { fleet, desktop, books: (id) => fleet.cluster(id).books, news: new EventEmitter() }
+  const closers: (() => void)[] = []
+  function start<Served>(feature: (desk: Desk) => { handlers: Served; close?(): void }): Served {
+    const { handlers, close } = feature(desk)
+    if (close) closers.push(close)
+    return handlers
+  }
+  const handlers: Handlers = {
+    ...start(fleetFeature),
+    ...start(incidentFeature),
+    ...start(evidenceFeature),
+    ...start(hardwareFeature),
+    ...start(ticketFeature),
+    ...start(contractFeature),
+    ...start(creditFeature),
+    ...start(reportFeature),
+    ...start(handoverFeature),
+  }
+  return {
+    fleet,
+    /** Checks the request against the contract, and throws if it or its handler refuses. */
+    async call<Name extends RequestName>(name: Name, request: unknown): Promise<Replies[Name]> {
+      const reply = await handlers[name](schemas[name].parse(request))
+      fleet.sendSoon()
+      return reply
+    },
+    close(): void {
+      for (const close of closers) close()
+      fleet.close()
+    },
+  }
+}

@@ -1,0 +1,82 @@
+// Opens incidents from what a monitor sees.
+import { causeOf } from '../../core/fleet/causes.ts'
+import { bootOf } from '../../core/fleet/changes.ts'
+import type { FindingView } from '../../core/fleet/views.ts'
+import { incidentFor, REOPEN_MS } from '../../core/incidents/correlate.ts'
+import type { IncidentBody, IncidentFault } from '../../core/incidents/events.ts'
+import { faultKey, incidents } from '../../core/incidents/incident.ts'
+import type { MonitoredNode } from '../fleet/monitor.ts'
+import type { Books } from '../store/books.ts'
+import { readDoc, readDocs } from '../store/documents.ts'
+import { editIncident, openIncident } from './actions.ts'
+
+/** A restart of sshd, or one lost handshake, makes a node unreachable for a moment. */
+export const SILENT_FOR_MS = 20_000
+
+function faultOf({ view, observed }: MonitoredNode, finding: FindingView): IncidentFault {
+  const { check, device, summary, action, evidence, since } = finding
+  const gpus = view.gpus.filter(({ slot }) => finding.gpus?.includes(slot))
+  const mount = observed.facts.mounts?.find(({ path }) => path === device)
+  return {
+    node: view.name,
+    bootId: bootOf({ view, observed }),
+    check,
+    device,
+    summary,
+    action,
+    evidence,
+    switch: view.switch,
+    // A mount that is missing cannot be seen to be remote, and is usually a shared one.
+    shared: mount?.remote ?? check === 'mount-missing',
+    gpus: gpus.map(({ index, uuid, serial, pciBusId, model }) => ({ index, uuid, serial, pciBusId, model })),
+    at: Math.round(since),
+  }
+}
+
+const confirmed = (node: MonitoredNode, now: number): IncidentFault[] =>
+  node.view.findings
+    .filter(({ severity, muted, check }) => severity === 'critical' && !muted && causeOf(check) !== null)
+    .filter(() => node.view.state !== 'unreachable' || now - node.view.stateSince >= SILENT_FOR_MS)
+    .map((finding) => faultOf(node, finding))
+
+export type Filed = { incidentId: string; node: string }
+
+/** Puts each fault in its incident, which is opened or reopened if need be. Returns those that were news. */
+export function fileFaults(books: Books, clusterId: string, faults: IncidentFault[], now: number): Filed[] {
+  return books.atomically(() => {
+    const from = faults.reduce((earliest, { at }) => Math.min(earliest, at), now) - REOPEN_MS
+    const known = new Map(readDocs(books.db, incidents, { clusterId, from }).map((incident) => [incident.id, incident]))
+    return faults.flatMap(({ at, ...fault }): Filed[] => {
+      const found = incidentFor(
+        { ...fault, at },
+        [...known.values()].filter((incident) => incident.clusterId === clusterId),
+      )
+      const had = found?.faults.find((earlier) => faultKey(earlier) === faultKey(fault))
+      // A person may resolve an incident whose fault lasts, and a restart sees every lasting fault anew.
+      if (had && (at <= had.at || at <= (found?.until ?? 0))) return []
+      const incidentId = found?.id ?? openIncident(books, { clusterId, title: '', nodes: [] })
+      books.record<IncidentBody>({ body: { type: 'incident.fault', incidentId, fault }, occurredAt: at })
+      if (found?.status === 'resolved') {
+        editIncident(books, incidentId, { field: 'status', value: 'open' }, `${fault.node}: ${fault.summary}`)
+      }
+      const updated = readDoc(books.db, incidents, incidentId)
+      if (updated) known.set(incidentId, updated)
+      return [{ incidentId, node: fault.node }]
+    })
+  })
+}
+
+/** Returns the function that takes a cluster's nodes as they are judged. A fault is filed once while it lasts. */
+export function incidentOpener(books: Books, clusterId: string): (nodes: MonitoredNode[], now: number) => Filed[] {
+  const filedFor = new Map<string, Set<string>>()
+  const spellOf = (fault: IncidentFault) => `${faultKey(fault)} ${fault.at}`
+  return (nodes, now) => {
+    const current = nodes.map((node) => ({ name: node.view.name, faults: confirmed(node, now) }))
+    const fresh = current.flatMap(({ name, faults }) =>
+      faults.filter((fault) => !filedFor.get(name)?.has(spellOf(fault))),
+    )
+    const filed = fresh.length > 0 ? fileFaults(books, clusterId, fresh, now) : []
+    for (const { name, faults } of current) filedFor.set(name, new Set(faults.map(spellOf)))
+    return filed
+  }
+}

@@ -1,0 +1,136 @@
+// Folds the journal into documents, and finds them again.
+import type { Database } from 'better-sqlite3'
+import type { Aggregate, Doc } from '../../core/journal/aggregate.ts'
+import type { Body, JournalEvent } from '../../core/journal/event.ts'
+import { CLOCK_ORDER, EVENT_COLUMNS, type EventRow, eventOf } from './event-rows.ts'
+import { statement } from './statement.ts'
+
+type Kind<D extends Doc> = { kind: string; fold(id: string, events: never[]): D | null }
+
+/** The ids that events have joined to this one, with itself. */
+export function joinedIds(db: Database, kind: string, id: string): string[] {
+  return statement<string>(
+    db,
+    `WITH RECURSIVE joined(id) AS (
+       SELECT @id UNION
+       SELECT other.id FROM joined
+       CROSS JOIN document_events own ON own.kind = @kind AND own.id = joined.id
+       CROSS JOIN document_events other INDEXED BY document_events_by_event ON other.event_id = own.event_id
+       WHERE other.kind = @kind
+     ) SELECT id FROM joined`,
+  )
+    .pluck()
+    .all({ kind, id })
+}
+
+/** Stores the fold of these documents' events, which are in clock order. */
+function saveFolds(db: Database, aggregate: Aggregate, ids: string[], events: JournalEvent[]): void {
+  const { kind } = aggregate
+  for (const id of ids) {
+    const doc = aggregate.fold(id, events)
+    if (!doc) {
+      statement(db, 'DELETE FROM documents WHERE kind = ? AND id = ?').run(kind, id)
+      continue
+    }
+    statement(db, 'REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)').run(
+      kind,
+      id,
+      doc.clusterId,
+      doc.incidentId ?? null,
+      Math.round(doc.at),
+      doc.until === null ? null : Math.round(doc.until ?? doc.at),
+      Number(Boolean(doc.conflicts?.length)),
+      aggregate.words?.(doc).toLowerCase() ?? null,
+      JSON.stringify(doc),
+    )
+  }
+}
+
+function eventsOf<B extends Body>(db: Database, aggregate: Aggregate<B>, ids: string[]): JournalEvent<B>[] {
+  return statement<EventRow>(
+    db,
+    `SELECT ${EVENT_COLUMNS} FROM events WHERE id IN (
+       SELECT event_id FROM document_events WHERE kind = ? AND id IN (SELECT value FROM json_each(?))
+     ) ${CLOCK_ORDER}`,
+  )
+    .all(aggregate.kind, JSON.stringify(ids))
+    .flatMap((row) => eventOf(row, aggregate.bodies) ?? [])
+}
+
+export function refold(db: Database, aggregate: Aggregate, changed: Iterable<string>): void {
+  const done = new Set<string>()
+  for (const id of changed) {
+    if (done.has(id)) continue
+    const ids = joinedIds(db, aggregate.kind, id)
+    for (const joined of ids) done.add(joined)
+    saveFolds(db, aggregate, ids, eventsOf(db, aggregate, ids))
+  }
+}
+
+export function readDoc<D extends Doc>(db: Database, { kind }: Kind<D>, id: string): D | undefined {
+  const json = statement<string>(db, 'SELECT json FROM documents WHERE kind = ? AND id = ?').pluck().get(kind, id)
+  return json === undefined ? undefined : JSON.parse(json)
+}
+
+export const hasDoc = (db: Database, { kind }: Kind<Doc>, id: string): boolean =>
+  statement(db, 'SELECT 1 FROM documents WHERE kind = ? AND id = ?').get(kind, id) !== undefined
+
+export type Filter = {
+  /** Also finds what was recorded outside any cluster. */
+  clusterId?: string
+  ids?: string[]
+  incidentIds?: string[]
+  /** Whether `until` is null. */
+  open?: boolean
+  /** Keeps what lasted into this span. */
+  from?: number
+  to?: number
+  /** Keeps the newest. */
+  limit?: number
+}
+
+/** Oldest first. */
+export function readDocs<D extends Doc>(db: Database, { kind }: Kind<D>, filter: Filter = {}): D[] {
+  const { clusterId, ids, incidentIds, open, from, to, limit = -1 } = filter
+  // The plus sign keeps SQLite off the index of all of a kind, where a narrower one serves.
+  const conditions = [
+    incidentIds ? '+kind = @kind' : 'kind = @kind',
+    clusterId !== undefined && '(cluster_id = @clusterId OR cluster_id IS NULL)',
+    ids && 'id IN (SELECT value FROM json_each(@ids))',
+    incidentIds && 'incident_id IN (SELECT value FROM json_each(@incidentIds))',
+    open !== undefined && `until IS ${open ? '' : 'NOT '}NULL`,
+    from !== undefined && '(until IS NULL OR until >= @from)',
+    to !== undefined && 'at < @to',
+  ]
+  const sql = `SELECT json FROM documents WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY at DESC, id DESC LIMIT @limit`
+  return statement<string>(db, sql)
+    .pluck()
+    .all({ kind, clusterId, ids: JSON.stringify(ids), incidentIds: JSON.stringify(incidentIds), from, to, limit })
+    .reverse()
+    .map((json) => JSON.parse(json))
+}
+
+/** Every document, of any kind, that belongs to one of these incidents. */
+export const docsOfIncidents = (db: Database, ids: string[]): Doc[] =>
+  statement<string>(
+    db,
+    'SELECT json FROM documents WHERE incident_id IN (SELECT value FROM json_each(?)) ORDER BY kind, id',
+  )
+    .pluck()
+    .all(JSON.stringify(ids))
+    .map((json) => JSON.parse(json))
+
+/** The incidents named by documents that have this text, in any letter case. */
+export const incidentsMentioning = (db: Database, text: string): string[] =>
+  statement<string>(db, 'SELECT DISTINCT incident_id FROM documents WHERE incident_id IS NOT NULL AND instr(words, ?)')
+    .pluck()
+    .all(text.toLowerCase())
+
+export const docsInConflict = (db: Database): (Doc & { kind: string })[] =>
+  statement<{ kind: string; json: string }>(db, 'SELECT kind, json FROM documents WHERE has_conflicts')
+    .all()
+    .map(({ kind, json }) => ({ ...JSON.parse(json), kind }))
+
+/** Changes whenever a document does, whichever process wrote it. */
+export const revisionOf = (db: Database): number =>
+  statement<number | null>(db, 'SELECT max(rowid) FROM document_events').pluck().get() ?? 0

@@ -1,0 +1,6 @@
+import type { ClusterView } from '../../../core/fleet/views.ts'
+import type { IncidentView } from '../../../core/incidents/api.ts'
+
+export function LadderPanel(_props: { cluster: ClusterView; incident: IncidentView }) {
+  return null
+}
