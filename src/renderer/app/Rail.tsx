@@ -1,4 +1,5 @@
 import { Keyboard, Monitor, Moon, Sun } from 'lucide-react'
+import { Fragment } from 'react'
 import { chooseTheme, THEMES, useTheme } from '../ui/theme.ts'
 import { openDialog, showScreen, useNavigation } from './navigation.ts'
 import { screensOnOffer } from './screens.ts'
@@ -33,18 +34,20 @@ export function Rail({ hasCluster }: { hasCluster: boolean }) {
         <Logo />
         <span className="rail-words">Warroom</span>
       </div>
-      {screensOnOffer(hasCluster).map(({ id, label, icon: Icon }) => (
-        <button
-          key={id}
-          type="button"
-          className="rail-entry"
-          title={label}
-          aria-current={id === current ? 'page' : undefined}
-          onClick={() => showScreen(id)}
-        >
-          <Icon size={15} />
-          <span className="rail-words">{label}</span>
-        </button>
+      {screensOnOffer(hasCluster).map(({ id, label, icon: Icon, startsGroup }) => (
+        <Fragment key={id}>
+          {startsGroup && <hr className="rail-line" />}
+          <button
+            type="button"
+            className="rail-entry"
+            title={label}
+            aria-current={id === current ? 'page' : undefined}
+            onClick={() => showScreen(id)}
+          >
+            <Icon size={15} />
+            <span className="rail-words">{label}</span>
+          </button>
+        </Fragment>
       ))}
       <div className="rail-foot">
         {THEMES.map((theme) => {

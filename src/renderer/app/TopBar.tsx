@@ -1,6 +1,8 @@
 import { Search } from 'lucide-react'
 import type { ClusterView } from '../../core/fleet/views.ts'
+import { SupportClock } from '../features/tickets/SupportClock.tsx'
 import { useClock } from '../ui/clock.ts'
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx'
 import { utcClock } from '../ui/format.ts'
 import { withCommand } from '../ui/keyboard.ts'
 import { ClusterSwitcher } from './ClusterSwitcher.tsx'
@@ -42,8 +44,19 @@ export function TopBar({ cluster }: { cluster: ClusterView | undefined }) {
         </>
       )}
       <Clocks />
-      <div className="row push">{cluster && <TroubleElsewhere currentId={cluster.id} />}</div>
-      <button type="button" className="button top-commands" onClick={() => openDialog('palette')}>
+      {cluster && (
+        <div className="row push">
+          <TroubleElsewhere currentId={cluster.id} />
+          <ErrorBoundary key={cluster.id} part="The ticket clocks">
+            <SupportClock cluster={cluster} />
+          </ErrorBoundary>
+        </div>
+      )}
+      <button
+        type="button"
+        className={cluster ? 'button top-commands' : 'button top-commands push'}
+        onClick={() => openDialog('palette')}
+      >
         <Search size={13} />
         Commands <kbd>{withCommand('K')}</kbd>
       </button>

@@ -1,11 +1,30 @@
-import { FileSearch, LayoutGrid, type LucideIcon, SlidersHorizontal } from 'lucide-react'
+import {
+  Activity,
+  ArrowLeftRight,
+  CalendarDays,
+  ChartColumn,
+  Cpu,
+  FileSearch,
+  FileText,
+  LayoutGrid,
+  type LucideIcon,
+  SlidersHorizontal,
+  Ticket,
+} from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { ClusterView } from '../../core/fleet/views.ts'
 import { SettingsScreen } from '../features/clusters/SettingsScreen.tsx'
+import { ContractScreen } from '../features/contract/ContractScreen.tsx'
+import { MonthScreen } from '../features/credit/MonthScreen.tsx'
 import { FleetScreen } from '../features/fleet/FleetScreen.tsx'
+import { HandoverScreen } from '../features/handover/HandoverScreen.tsx'
+import { HardwareScreen } from '../features/hardware/HardwareScreen.tsx'
+import { IncidentsScreen } from '../features/incidents/IncidentsScreen.tsx'
+import { ReportScreen } from '../features/report/ReportScreen.tsx'
 import { SavedOutputScreen } from '../features/saved-output/SavedOutputScreen.tsx'
+import { TicketBoard } from '../features/tickets/TicketBoard.tsx'
 
-type Screen = { id: string; label: string; icon: LucideIcon } & (
+type Screen = { id: string; label: string; icon: LucideIcon; startsGroup?: true } & (
   | { View: ComponentType }
   /** Shown for the current cluster. With no cluster, the first start is shown in its place. */
   | { OfCluster: ComponentType<{ cluster: ClusterView }> }
@@ -14,6 +33,13 @@ type Screen = { id: string; label: string; icon: LucideIcon } & (
 /** The rail and the command palette are both made from this list. */
 export const SCREENS: Screen[] = [
   { id: 'fleet', label: 'Fleet', icon: LayoutGrid, OfCluster: FleetScreen },
+  { id: 'incidents', label: 'Incidents', icon: Activity, OfCluster: IncidentsScreen },
+  { id: 'tickets', label: 'Tickets', icon: Ticket, OfCluster: TicketBoard },
+  { id: 'month', label: 'Month', icon: CalendarDays, OfCluster: MonthScreen, startsGroup: true },
+  { id: 'report', label: 'Provider report', icon: ChartColumn, OfCluster: ReportScreen },
+  { id: 'hardware', label: 'Hardware', icon: Cpu, OfCluster: HardwareScreen },
+  { id: 'contract', label: 'Contract', icon: FileText, OfCluster: ContractScreen },
+  { id: 'handover', label: 'Handover', icon: ArrowLeftRight, OfCluster: HandoverScreen, startsGroup: true },
   { id: 'saved-output', label: 'Read saved output', icon: FileSearch, View: SavedOutputScreen },
   { id: 'settings', label: 'Cluster settings', icon: SlidersHorizontal, OfCluster: SettingsScreen },
 ]

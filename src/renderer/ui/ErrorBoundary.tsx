@@ -4,7 +4,13 @@ import { Problem } from './Problem.tsx'
 
 type State = { message: string | null }
 
-export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
+type Props = {
+  /** Names a part of a screen. Its failure then takes one line, and leaves the rest of the screen in use. */
+  part?: string
+  children: ReactNode
+}
+
+export class ErrorBoundary extends Component<Props, State> {
   override state: State = { message: null }
 
   static getDerivedStateFromError(error: unknown): State {
@@ -13,6 +19,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
 
   override render() {
     if (this.state.message === null) return this.props.children
+    if (this.props.part) return <Problem message={`${this.props.part} could not be drawn. ${this.state.message}`} />
     return (
       <div className="empty">
         <h2>This view could not be drawn</h2>
