@@ -1,0 +1,51 @@
+// The evidence folder, in which each file is named by its SHA-256.
+import { createHash, randomUUID } from 'node:crypto'
+import { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { messageOf } from '../../core/input-error.ts'
+
+export const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex')
+
+const codeOf = (error: unknown) => (error instanceof Error && 'code' in error ? String(error.code) : '')
+
+function syncFolder(folder: string): void {
+  // Windows cannot open a folder to flush it.
+  if (process.platform === 'win32') return
+  const handle = openSync(folder, 'r')
+  try {
+    fsyncSync(handle)
+  } finally {
+    closeSync(handle)
+  }
+}
+
+/** The file is on disk, whole, when this returns. Otherwise nothing of it is. */
+export function keepFile(folder: string, bytes: Uint8Array): { sha256: string; size: number } {
+  const sha256 = hashOf(bytes)
+  const draft = join(folder, `${randomUUID()}.part`)
+  try {
+    if (mkdirSync(folder, { recursive: true, mode: 0o700 })) syncFolder(dirname(folder))
+    try {
+      writeFileSync(draft, bytes, { mode: 0o600, flush: true })
+      renameSync(draft, join(folder, sha256))
+    } finally {
+      rmSync(draft, { force: true })
+    }
+    syncFolder(folder)
+  } catch (error) {
+    const full = ['ENOSPC', 'EDQUOT'].includes(codeOf(error))
+    const cause = full ? 'the disk is full. Free some space, and capture again' : messageOf(error)
+    throw new Error(`Cannot write to ${folder}: ${cause}.`, { cause: error })
+  }
+  return { sha256, size: bytes.length }
+}
+
+export function readKept(folder: string, sha256: string): Buffer | 'missing' | 'altered' {
+  try {
+    const bytes = readFileSync(join(folder, sha256))
+    return hashOf(bytes) === sha256 ? bytes : 'altered'
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(codeOf(error))) return 'missing'
+    throw error
+  }
+}
