@@ -37,7 +37,7 @@ function findingCommands(cluster: ClusterView, node: NodeView): Entry[] {
     })
     return [
       entry('Copy', () => call('clipboard.write', { text: text() }).catch(showError)),
-      entry(finding.muted ? 'Unmute' : 'Mute', toggleMute),
+      toggleMute && entry(finding.muted ? 'Unmute' : 'Mute', toggleMute),
       clear && entry('Clear', clear),
     ]
   })

@@ -3,6 +3,12 @@ import { count } from '../../ui/format.ts'
 
 export type HostPreview = { summary: string | null; suggestedName: string }
 
+/** The compute nodes outnumber the bastion, and so name the cluster. */
+function commonestStem(names: string[]): string | undefined {
+  const stems = Map.groupBy(names, (name) => name.replace(/[-_.]*\d.*$/, ''))
+  return [...stems].sort(([, a], [, b]) => b.length - a.length)[0]?.[0]
+}
+
 /** What a host list comes to, shown while it is typed. */
 export function previewHosts(list: string): HostPreview {
   try {
@@ -10,7 +16,7 @@ export function previewHosts(list: string): HostPreview {
     const [first] = names
     if (first === undefined) return { summary: null, suggestedName: '' }
     const span = names.length <= 3 ? names.join(', ') : `${first} … ${names.at(-1)}`
-    const stem = names.length === 1 ? first : first.replace(/[-_.]*\d.*$/, '') || first
+    const stem = names.length === 1 ? first : commonestStem(names) || first
     return { summary: `${count(names.length, 'node')}: ${span}`, suggestedName: stem.slice(0, 70) }
   } catch {
     // The settings' own check gives the cause.

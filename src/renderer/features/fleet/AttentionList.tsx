@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useState } from 'react'
+import { type CSSProperties, type KeyboardEvent, useState } from 'react'
 import type { NodeView } from '../../../core/fleet/views.ts'
 import { foldHosts } from '../../../core/hosts/fold.ts'
 import { Age } from '../../ui/Age.tsx'
@@ -92,7 +92,11 @@ export function AttentionList({ nodes, underBanner }: { nodes: NodeView[]; under
   const total = all.reduce((sum, row) => sum + row.names.length, 0)
   const tabStop = rows.find((row) => row.key === focused) ?? rows[0]
   return (
-    <section className="panel attention" aria-label="Needs attention">
+    <section
+      className="panel attention"
+      aria-label="Needs attention"
+      style={{ '--rows': rows.length } as CSSProperties}
+    >
       <div className="attention-head">
         <h2>Needs attention</h2>
         <p className="note" aria-live="polite">

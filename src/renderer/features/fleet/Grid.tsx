@@ -39,16 +39,8 @@ export function Grid({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[] })
   const wholeLines = shown.length === nodes.length ? lines : linesOf(gridRows(nodes, nodes), columns)
   const sizes = { '--columns': columns, '--lines': wholeLines.length, '--label': `${labelWidth}px` } as CSSProperties
   return (
-    <div className="grid-scroll">
-      <div
-        ref={ref}
-        id={GRID_ID}
-        className="grid"
-        role="toolbar"
-        aria-label="Node grid"
-        style={sizes}
-        onKeyDown={onKeyDown}
-      >
+    <div className="grid-scroll" style={sizes}>
+      <div ref={ref} id={GRID_ID} className="grid" role="toolbar" aria-label="Node grid" onKeyDown={onKeyDown}>
         {rows.map((row) => (
           <fieldset key={row.key} className="grid-row" aria-label={`${row.label}, ${row.tally}`}>
             <div className="grid-label">

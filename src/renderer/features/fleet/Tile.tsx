@@ -34,7 +34,7 @@ function Label({ node, reading }: { node: NodeView; reading: string | null }) {
   if (node.state === 'unknown') {
     return <span className="clip">? {!node.starting && <Age since={node.readAt ?? node.stateSince} />}</span>
   }
-  if (node.state === 'unreachable') return <Age since={node.stateSince} />
+  if (node.state === 'unreachable') return <Age since={headlineOf(node)?.since ?? node.stateSince} />
   const cause = causeOf(node)
   if (cause) {
     return (
@@ -91,6 +91,14 @@ export const Tile = memo(function Tile({ node, shortName, lens, selected, tabSto
   const reading = lensReading(node, lens)
   const unchecked = node.unchecked.length > 0
   const muted = hasMuted(node)
+  const marks = (
+    <>
+      {unchecked && <EyeOff size={11} className="tile-mark" />}
+      {muted && <BellOff size={11} className="tile-mark" />}
+    </>
+  )
+  // The head has no room for both, and the cause matters more.
+  const marksBelow = (unchecked || muted) && causeOf(node)?.overCells === false
   const description = [
     node.name,
     STATE_WORDS[node.state],
@@ -117,13 +125,19 @@ export const Tile = memo(function Tile({ node, shortName, lens, selected, tabSto
     >
       <span className="tile-head">
         <span className="tile-name clip">{shortName}</span>
-        {unchecked && <EyeOff size={11} className="tile-mark" />}
-        {muted && <BellOff size={11} className="tile-mark" />}
+        {!marksBelow && marks}
         <span className="tile-label">
           <Label node={node} reading={reading} />
         </span>
       </span>
-      <Body node={node} lens={lens} />
+      {marksBelow ? (
+        <span className="tile-marked">
+          <Body node={node} lens={lens} />
+          <span className="tile-marks">{marks}</span>
+        </span>
+      ) : (
+        <Body node={node} lens={lens} />
+      )}
     </button>
   )
 })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { attentionRows, nextInTrouble } from './attention.ts'
+import { headlineOf } from './headline.ts'
 import { aFinding, aNode } from './test-nodes.ts'
 
 const faulty = (name: string, summary: string, since = 0) =>
@@ -38,4 +39,16 @@ test('steps through every listed node in both directions, and wraps', () => {
   ])
   expect([undefined, 'a', 'b'].map((name) => nextInTrouble(rows, name, -1))).toEqual(['warm', 'warm', 'a'])
   expect(nextInTrouble([], undefined, 1)).toBeUndefined()
+})
+
+test('a node with a warning is still usable only while its GPUs are read', () => {
+  const remarks = [warm, { ...warm, unknownReason: 'nvidia-smi is slow' }].map(
+    (node) => attentionRows([node], false)[0]?.remark,
+  )
+  expect(remarks).toEqual(['Still usable', 'GPUs not read'])
+})
+
+test('an unreachable node is as old as its finding, which outlasts a restart', () => {
+  const node = aNode('gone', { state: 'unreachable', stateSince: 900, findings: [aFinding({ since: 100 })] })
+  expect(headlineOf(node)?.since).toBe(100)
 })

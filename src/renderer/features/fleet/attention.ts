@@ -2,6 +2,7 @@ import type { NodeView } from '../../../core/fleet/views.ts'
 import type { NodeState } from '../../../core/health/finding.ts'
 import { count } from '../../ui/format.ts'
 import { countingFindings, headlineOf } from './headline.ts'
+import { isWorking } from './tally.ts'
 
 export type AttentionRow = {
   key: string
@@ -20,7 +21,7 @@ function remarkOn(node: NodeView): string {
   if (node.lastKnown && (node.state === 'unknown' || node.state === 'unreachable')) return `Was: ${node.lastKnown}`
   const more = countingFindings(node).length - 1
   if (more > 0) return count(more, 'more finding')
-  if (node.state === 'warning' && node.role === 'compute') return 'Still usable'
+  if (node.state === 'warning' && node.role === 'compute') return isWorking(node) ? 'Still usable' : 'GPUs not read'
   return node.spare ? 'Spare' : ''
 }
 

@@ -3,8 +3,12 @@ import type { NodeState } from '../../../core/health/finding.ts'
 import { count, figure } from '../../ui/format.ts'
 
 export const isFaulty = (node: NodeView): boolean => node.state === 'critical' || node.state === 'unreachable'
-export const isWorking = (node: NodeView): boolean => node.state === 'healthy' || node.state === 'warning'
-export const isReporting = (node: NodeView): boolean => node.connected && (isWorking(node) || node.state === 'critical')
+/** A warning on a node whose GPUs are unread does not show that it works. */
+export const isWorking = (node: NodeView): boolean =>
+  node.state === 'healthy' || (node.state === 'warning' && !node.unknownReason)
+export const isReporting = (node: NodeView): boolean =>
+  node.connected && node.state !== 'unknown' && node.state !== 'unreachable'
+export const canMute = (node: NodeView): boolean => node.state !== 'unreachable'
 export const hasMuted = (node: NodeView): boolean => node.findings.some((finding) => finding.muted)
 
 export const lastRead = (nodes: NodeView[]): number | null =>

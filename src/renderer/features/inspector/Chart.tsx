@@ -4,7 +4,7 @@ import type { GpuView } from '../../../core/fleet/views.ts'
 import { gpuName } from '../../ui/copied-text.ts'
 import { reading, utcClock } from '../../ui/format.ts'
 import { useWidth } from '../../ui/use-width.ts'
-import type { ChartData } from './chart-data.ts'
+import { type ChartData, latestOf } from './chart-data.ts'
 import { CHART_HEIGHT, chartOptions } from './chart-options.ts'
 import 'uplot/dist/uPlot.min.css'
 
@@ -16,7 +16,7 @@ export type ChartKind = {
   range: (low: number, high: number) => [number, number]
 }
 
-const HIGHLIGHTS = { critical: '--fault', warning: '--warning', healthy: '--action', unknown: '--action' }
+const HIGHLIGHTS = { critical: '--fault', warning: '--warning', healthy: '--action', unknown: '--secondary' }
 
 export function Chart({ kind, data, gpu }: { kind: ChartKind; data: ChartData; gpu: GpuView | undefined }) {
   const ref = useRef<HTMLDivElement>(null)
@@ -42,7 +42,9 @@ export function Chart({ kind, data, gpu }: { kind: ChartKind; data: ChartData; g
     plot.setData([data.seconds, ...ordered.map(({ values }) => values.map((value) => value && value / kind.per))])
   }, [plot, data, chosen, kind])
 
-  const value = chosen?.values.at(hovered ?? -1) ?? null
+  const latest = latestOf(data.seconds, chosen?.values ?? [], gpu?.present === true && gpu.state !== 'unknown')
+  const value = hovered === null ? latest.value : (chosen?.values[hovered] ?? null)
+  const stoppedAt = hovered === null && value === null ? latest.lastReadAt : null
   const second = hovered === null ? undefined : data.seconds[hovered]
   return (
     <figure className="chart" aria-label={`${kind.title}, one line per GPU`}>
@@ -53,6 +55,7 @@ export function Chart({ kind, data, gpu }: { kind: ChartKind; data: ChartData; g
         {gpu && highlight && (
           <span className="push figures" style={{ color: `var(${highlight})` }}>
             {gpuName(gpu)}: {reading(value && value / kind.per, kind.unit)}
+            {stoppedAt !== null && ` since ${utcClock(stoppedAt)}`}
             {second !== undefined && ` at ${utcClock(second * 1000)}`}
           </span>
         )}

@@ -1,7 +1,10 @@
 import { type GpuView, METRICS, type Metric, type NodeDetail } from '../../../core/fleet/views.ts'
+import { useClock } from '../../ui/clock.ts'
 import { useTheme } from '../../ui/theme.ts'
 import { Chart, type ChartKind } from './Chart.tsx'
 import { chartData } from './chart-data.ts'
+
+const REDRAW_MS = 5000
 
 const fromZero: ChartKind['range'] = (_, high) => [0, Math.max(1, high * 1.1)]
 
@@ -17,11 +20,12 @@ type Props = { detail: NodeDetail; gpu: GpuView | undefined; intervalS: number }
 export function Charts({ detail, gpu, intervalS }: Props) {
   // A canvas does not follow CSS variables, so a change of theme makes the charts anew.
   const theme = useTheme(({ shown }) => shown)
+  const now = useClock((clock) => clock.now - (clock.now % REDRAW_MS))
   if (detail.series.length === 0 || detail.times.length === 0) return null
   return (
     <section key={theme} className="stack tight" aria-label="Charts">
       {METRICS.map((metric) => {
-        const data = chartData(detail, metric, intervalS)
+        const data = chartData(detail, metric, intervalS, now)
         return data.lines.some(({ values }) => values.some((value) => value !== null)) ? (
           <Chart key={metric} kind={KINDS[metric]} data={data} gpu={gpu} />
         ) : (

@@ -81,9 +81,20 @@ export function Inspector({ cluster, node }: { cluster: ClusterView; node: NodeV
         ))}
         {node.unchecked.length > 0 && (
           <section className="stack tight" aria-label="Unchecked">
-            <h3 className="row">
-              <EyeOff size={13} /> Unchecked
-            </h3>
+            <div className="row">
+              <h3 className="row">
+                <EyeOff size={13} /> Unchecked
+              </h3>
+              <button
+                type="button"
+                className="button small push"
+                title="Log in afresh, so that a new group or sudo rule takes effect"
+                onClick={() => retry(cluster.id, [node.name])}
+              >
+                <RefreshCw size={11} />
+                Check again
+              </button>
+            </div>
             {node.unchecked.map(({ check, reason }) => (
               <p key={`${check} ${reason}`} className="inspector-unchecked">
                 <span className="mono">{check}</span> {reason}

@@ -38,10 +38,12 @@ export function NodeFinding({ cluster, node, finding, titled, first }: Props) {
         )
       }
     >
-      <button type="button" className="button" onClick={toggleMute}>
-        {muted ? <Bell size={13} /> : <BellOff size={13} />}
-        {muted ? 'Unmute' : 'Mute'}
-      </button>
+      {toggleMute && (
+        <button type="button" className="button" onClick={toggleMute}>
+          {muted ? <Bell size={13} /> : <BellOff size={13} />}
+          {muted ? 'Unmute' : 'Mute'}
+        </button>
+      )}
       {clear && (
         <button
           type="button"

@@ -2,6 +2,7 @@ import type { ClusterView, FindingView, NodeView } from '../../../core/fleet/vie
 import { findingText, marked } from '../../ui/copied-text.ts'
 import { call } from '../../ui/engine.ts'
 import { showError } from '../../ui/notices.ts'
+import { canMute } from '../fleet/tally.ts'
 import { askToMute } from './store.ts'
 
 /** What can be done to a finding, from its card or from the command palette. */
@@ -12,7 +13,11 @@ export function findingActions(cluster: ClusterView, node: NodeView, finding: Fi
   return {
     target,
     text: () => marked(findingText(finding, `${node.name} in ${cluster.settings.name}`, gpus), cluster.simulated),
-    toggleMute: () => (muted ? call('finding.unmute', target).catch(showError) : askToMute(key)),
+    toggleMute: muted
+      ? () => call('finding.unmute', target).catch(showError)
+      : canMute(node)
+        ? () => askToMute(key)
+        : undefined,
     clear: mark === undefined ? undefined : () => call('finding.clear', { ...target, mark }).catch(showError),
   }
 }

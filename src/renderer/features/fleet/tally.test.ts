@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest'
+import { clusterSettings } from '../../../core/fleet/cluster.ts'
+import { capacityOf } from '../../../core/fleet/layout.ts'
+import { gridRows } from './grid-rows.ts'
+import { canMute, isReporting } from './tally.ts'
+import { aNode } from './test-nodes.ts'
+
+const unread = aNode('c', { state: 'warning', unknownReason: 'nvidia-smi is slow' })
+
+test('a row counts as usable what the top bar does', () => {
+  const nodes = [aNode('a'), aNode('b', { state: 'warning' }), unread]
+  expect(capacityOf(nodes, clusterSettings.parse({ name: 'atlas', hosts: 'a,b,c' })).usable).toBe(2)
+  expect(gridRows(nodes, nodes)).toMatchObject([{ tally: '2 usable', short: true }])
+  expect(isReporting(unread)).toBe(true)
+})
+
+test('being unreachable cannot be muted', () => {
+  expect([aNode('a', { state: 'unreachable' }), aNode('b', { state: 'critical' })].map(canMute)).toEqual([false, true])
+})
