@@ -10,8 +10,6 @@ function isKnown(name: string): boolean {
   }
 }
 
-export const timeZone = z
-  .string('Name a time zone, such as America/New_York or UTC.')
-  .refine(isKnown, {
-    error: ({ input }) => `"${input}" is not a time zone. Use a name such as America/New_York or UTC.`,
-  })
+export const timeZone = z.string('Name a time zone, such as America/New_York or UTC.').refine(isKnown, {
+  error: ({ input }) => `"${input}" is not a time zone. Use a name such as America/New_York or UTC.`,
+})

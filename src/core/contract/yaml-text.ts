@@ -1,0 +1,107 @@
+// A contract's text as YAML, before its clauses are looked at.
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+} from 'yaml'
+import { type ContractProblem, shown } from './problem.ts'
+import { type Path, shapesAt } from './shape.ts'
+
+/** Twenty times a long contract, and small enough to check at every keystroke. */
+export const MAX_CONTRACT_BYTES = 100 * 1024
+const MAX_DEPTH = 12
+const MAX_ALIASES = 100
+
+const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which no clause is.`
+const MISPLACED = 'Check this line\'s indentation, and put quotes round text that has ": " in it.'
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+  TAB_AS_INDENT: 'This line is indented with a tab. YAML takes spaces only.',
+  MULTIPLE_DOCS: 'A second document starts here. A file holds one contract.',
+  RESOURCE_EXHAUSTION: TOO_DEEP,
+  BLOCK_AS_IMPLICIT_KEY: `One key follows another here. ${MISPLACED}`,
+  MULTILINE_IMPLICIT_KEY: 'This is not "key: value". Check for a missing colon, or a missing space after it.',
+  TAG_RESOLVE_FAILED: 'A contract has no tags. Put quotes round text that starts with "!".',
+  NON_STRING_KEY: 'A key must be plain text.',
+}
+
+/** The core schema, whatever the text asks for, so that 2026-11-26, 09:00 and "no" stay text. */
+export const parseYaml = (text: string, lineCounter?: LineCounter): Document =>
+  parseDocument(text, {
+    schema: 'core',
+    merge: true,
+    resolveKnownTags: false,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+    lineCounter,
+  })
+
+export const keyOf = (key: unknown): string => String(isScalar(key) ? (key.source ?? key.value) : key)
+
+type Reading = { value: unknown; lineOf(path: Path): number } | { problems: ContractProblem[] }
+
+export function readYaml(text: string): Reading {
+  if (text.length > MAX_CONTRACT_BYTES || new TextEncoder().encode(text).length > MAX_CONTRACT_BYTES) {
+    return { problems: [{ line: 1, path: [], cause: `A contract has at most ${MAX_CONTRACT_BYTES / 1024} KiB.` }] }
+  }
+  const counter = new LineCounter()
+  const document = parseYaml(text, counter)
+  const lineAt = (offset: number) => Math.max(1, counter.linePos(Math.min(offset, text.trimEnd().length)).line)
+  const lineOfNode = (node: unknown) => lineAt((isNode(node) && node.range?.[0]) || 0)
+
+  // What follows the first syntax error is mostly its echo.
+  const [error] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0])
+  if (error) {
+    const cause = CAUSES[error.code] ?? `This is not valid YAML. ${error.message.slice(0, 200)}.`
+    return { problems: [{ line: lineAt(error.pos[0]), path: [], cause }] }
+  }
+
+  const problems: ContractProblem[] = []
+  const lines = new Map<string, number>()
+  const aliasLines: number[] = []
+
+  function walk(node: unknown, path: Path, line: number): void {
+    const refuse = (cause: string) => void problems.push({ line, path, cause })
+    const earlier = lines.get(JSON.stringify(path))
+    if (earlier) return refuse(`This key is already on line ${earlier}. Keep one of the two.`)
+    lines.set(JSON.stringify(path), line)
+    if (path.length > MAX_DEPTH) return refuse(TOO_DEEP)
+    if (isAlias(node)) {
+      if (aliasLines.push(line) === MAX_ALIASES + 1) refuse(`A contract has at most ${MAX_ALIASES} aliases.`)
+      if (aliasLines.length <= MAX_ALIASES && !node.resolve(document)) {
+        refuse(`${shown(`*${node.source}`)} names no anchor above it. If it is text, put quotes round it.`)
+      }
+    } else if (isSeq(node)) {
+      for (const [at, item] of node.items.entries()) walk(item, [...path, at], lineOfNode(item))
+    } else if (isMap(node)) {
+      for (const { key, value } of node.items) {
+        if (isScalar(key) && keyOf(key) !== '__proto__') walk(value, [...path, keyOf(key)], lineOfNode(key))
+        else problems.push({ line: lineOfNode(key), path, cause: 'This cannot be a key. Use a plain name.' })
+      }
+    } else if (isScalar(node) && node.value !== null && typeof node.value !== 'string') {
+      // Read as numbers, the account 007123 and the telephone +4930123 would lose their first characters.
+      const shapes = shapesAt(path)
+      if (shapes.length > 0 && shapes.every(({ type }) => type === 'string')) node.value = node.source
+    }
+  }
+  walk(document.contents, [], lineOfNode(document.contents))
+  if (problems.length > 0) return { problems }
+
+  const lineOf = (path: Path): number => lines.get(JSON.stringify(path)) ?? lineOf(path.slice(0, -1))
+  try {
+    return { value: document.toJS({ maxAliasCount: MAX_ALIASES + 1 }), lineOf }
+  } catch (failure) {
+    const cause =
+      failure instanceof ReferenceError
+        ? `The aliases from here on expand to more than ${MAX_ALIASES} copies.`
+        : 'After "<<" comes an alias of a set of keys.'
+    const merge = [...lines].find(([path]) => path.endsWith('"<<"]'))?.[1]
+    return { problems: [{ line: (failure instanceof ReferenceError ? aliasLines[0] : merge) ?? 1, path: [], cause }] }
+  }
+}
