@@ -13,6 +13,8 @@ import { handoverFeature } from './handover/feature.ts'
 import { hardwareFeature } from './hardware/feature.ts'
 import { incidentFeature } from './incidents/feature.ts'
 import { reportFeature } from './report/feature.ts'
+import { keepBackups } from './store/keep-backups.ts'
+import { explained } from './store/trouble.ts'
 import { ticketFeature } from './tickets/feature.ts'
 
 export type EngineOptions = {
@@ -30,7 +32,7 @@ const schemas: { [Name in RequestName]: z.ZodType<ValidRequest<Name>> } = reques
 export function startEngine({ folder, defaultConfig, desktop, send }: EngineOptions) {
   const fleet = openFleet(folder, defaultConfig, send)
   const desk: Desk = { fleet, desktop, books: (id) => fleet.cluster(id).books, news: new EventEmitter() }
-  const closers: (() => void)[] = []
+  const closers = [keepBackups(fleet.books, desktop)]
   function start<Served>(feature: (desk: Desk) => { handlers: Served; close?(): void }): Served {
     const { handlers, close } = feature(desk)
     if (close) closers.push(close)
@@ -51,9 +53,13 @@ export function startEngine({ folder, defaultConfig, desktop, send }: EngineOpti
     fleet,
     /** Checks the request against the contract, and throws if it or its handler refuses. */
     async call<Name extends RequestName>(name: Name, request: unknown): Promise<Replies[Name]> {
-      const reply = await handlers[name](schemas[name].parse(request))
-      fleet.sendSoon()
-      return reply
+      try {
+        return await handlers[name](schemas[name].parse(request))
+      } catch (error) {
+        throw explained(error, fleet.books.db.name)
+      } finally {
+        fleet.sendSoon()
+      }
     },
     close(): void {
       for (const close of closers) close()

@@ -3,6 +3,7 @@ import type { NodeState, Severity } from '../health/finding.ts'
 import { findingKey } from '../health/finding.ts'
 import type { NewEvent } from '../journal/event.ts'
 import type { FleetBody, ObservationKey } from './events.ts'
+import { tooEarlyToTell } from './findings.ts'
 import type { ObservedNode } from './observed.ts'
 import type { NodeView } from './views.ts'
 
@@ -29,7 +30,7 @@ export function changesOf(
   now: number,
 ): { events: NewEvent<FleetBody>[]; recorded: Recorded } {
   // Every start begins with a moment of not knowing, which is no change in the node.
-  if (view.starting && view.state === 'unknown') return { events: [], recorded }
+  if (tooEarlyToTell(view, now)) return { events: [], recorded }
   const events: NewEvent<FleetBody>[] = []
   const ofNode = { clusterId, node: view.name }
   if (view.state !== recorded.state) {

@@ -4,7 +4,7 @@ import { bySeverity, type Finding, findingKey, partsOf } from '../health/finding
 import type { Failure } from '../ssh/failure.ts'
 import type { ObservedNode } from './observed.ts'
 import type { Silences } from './silences.ts'
-import type { FindingView } from './views.ts'
+import type { FindingView, NodeView } from './views.ts'
 
 /** The findings that count now. One that flickers is noted on the node, and counts when a later reading agrees. */
 export function confirmedFindings(node: ObservedNode, input: CheckInput, peersUnread: boolean): Finding[] {
@@ -35,6 +35,13 @@ export function hasVerdict(node: ObservedNode): boolean {
   if (node.contact.status !== 'up') return node.contact.status === 'down' || node.contact.status === 'idle'
   return node.shellProblem !== null || (node.settled && (node.facts.stuck.size > 0 || !awaitsSecondLook(node)))
 }
+
+/** How long a fault waits for the rest of its node's first reading, which a hung probe can hold up. */
+const FIRST_READING_MS = 4000
+
+/** Whether it is too early to tell of a node. The rest of its first reading gives a fault its GPU's number and serial. */
+export const tooEarlyToTell = ({ starting, state, stateSince }: NodeView, now: number): boolean =>
+  starting && (state !== 'critical' || now - stateSince < FIRST_READING_MS)
 
 const FAILURE_LABELS: Record<Failure['kind'], string> = {
   config: 'SSH config',

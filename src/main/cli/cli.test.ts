@@ -7,9 +7,9 @@ import { canRunGpuNodes, startGpuNodes } from '../../../rig/gpu-nodes.ts'
 import { dmesg, nvidiaCsv, sampleGpus, xidMessage } from '../../../rig/samples.ts'
 import { clusterSettings } from '../../core/fleet/cluster.ts'
 import { fallOffTheBus, setFields } from '../practice/machine.ts'
+import { openBooks } from '../store/books.ts'
+import { saveCluster } from '../store/clusters.ts'
 import { databaseFile } from '../store/data-folder.ts'
-import { openDatabase } from '../store/database.ts'
-import { appendEvents } from '../store/journal.ts'
 
 let folder
 beforeEach(() => {
@@ -143,13 +143,9 @@ describe.skipIf(!canRunGpuNodes)('over SSH', () => {
   })
 
   test("watch prints first readings and then only changes, and follows a saved cluster's mutes", async () => {
-    const db = openDatabase(databaseFile(folder))
-    const write = (body) => appendEvents(db, 'ada', [{ body, occurredAt: 1 }], Date.now())
-    write({
-      type: 'cluster.saved',
-      clusterId: 'c',
-      settings: clusterSettings.parse({ name: 'c', hosts: 'n[1-9]', sshConfig: lab.configFile }),
-    })
+    const books = openBooks(folder)
+    const write = (body) => books.record({ body })
+    saveCluster(books, 'c', clusterSettings.parse({ name: 'c', hosts: 'n[1-9]', sshConfig: lab.configFile }))
     const { child, printed, ended } = startCli(folder, [
       'watch',
       'n[1-2]',
@@ -189,7 +185,7 @@ describe.skipIf(!canRunGpuNodes)('over SSH', () => {
       expect(statesOf('n2')).toEqual(['healthy'])
     } finally {
       child.kill('SIGINT')
-      db.close()
+      books.db.close()
     }
     expect((await ended).status).toBe(0)
   })

@@ -1,17 +1,25 @@
 // What the commands that read and write the journal share.
 import type { Command } from 'commander'
 import type { z } from 'zod'
-import { InputError } from '../../core/input-error.ts'
+import { InputError, messageOf } from '../../core/input-error.ts'
+import { backUpDaily } from '../store/backup.ts'
 import { type Books, openBooks } from '../store/books.ts'
 import { type SavedCluster, savedClusters } from '../store/clusters.ts'
 import { dataFolder } from '../store/data-folder.ts'
-import { type GlobalOptions, print, printJson } from './output.ts'
+import { explained } from '../store/trouble.ts'
+import { type GlobalOptions, print, printJson, warn } from './output.ts'
 
 /** Runs a command's work on the data folder's books, and closes them. */
 export async function withBooks<Result>(command: Command, work: (books: Books) => Result): Promise<Awaited<Result>> {
   const books = openBooks(dataFolder(command.optsWithGlobals<GlobalOptions>().dataDir))
   try {
-    return await work(books)
+    const result = await work(books)
+    await backUpDaily(books.db, Date.now()).catch((error: unknown) =>
+      warn(`Today's backup failed: ${messageOf(error)}`),
+    )
+    return result
+  } catch (error) {
+    throw explained(error, books.db.name)
   } finally {
     books.db.close()
   }

@@ -1,13 +1,11 @@
 import { type Command, InvalidArgumentError } from 'commander'
+import { tooEarlyToTell } from '../../core/fleet/findings.ts'
 import type { NodeView } from '../../core/fleet/views.ts'
 import { isoTime } from '../../core/time.ts'
 import { headline, nodeJson, print, printJson } from './output.ts'
 import { startWatching, type TargetOptions, withTargets } from './targets.ts'
 
 const SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 }
-
-/** How long a fault waits for the rest of its node's first reading, which a hung probe holds up. */
-const FIRST_READING_MS = 3000
 
 function interval(text: string): number {
   const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h)?$/i.exec(text.trim()) ?? []
@@ -41,8 +39,7 @@ async function watch(hosts: string[], options: TargetOptions): Promise<void> {
     bannerTitle = title
     for (const { view } of nodes) {
       const situation = situationOf(view)
-      const overdue = view.state === 'critical' && now - view.stateSince > FIRST_READING_MS
-      if ((view.starting && !overdue) || told.get(view.name) === situation) continue
+      if (tooEarlyToTell(view, now) || told.get(view.name) === situation) continue
       told.set(view.name, situation)
       tell(at, { type: 'node', ...nodeJson(view) }, `${view.name}  ${view.state}  ${headline(view)}`)
     }

@@ -239,7 +239,7 @@ describe.skipIf(!canRunGpuNodes)('a watched cluster', () => {
       rows("SELECT supersedes IS NOT NULL AS corrects FROM events WHERE type LIKE 'cluster.%'").map(
         ({ corrects }) => corrects,
       ),
-    ).toEqual([0, 1, 1])
+    ).toEqual([0, 1])
     expect((await fleet.snapshot()).clusters).toEqual([])
   })
 
@@ -283,7 +283,7 @@ describe.skipIf(!canRunGpuNodes)('a watched cluster', () => {
 
   test('goes on watching when the database cannot be written, and writes what it held when it can', async () => {
     await watchHealthy()
-    const { db } = fleet.cluster(id)
+    const { db } = fleet.books
     db.pragma('query_only = ON')
     lab.node('n1').change(xid(48))
     await expect.poll(() => fleet.cluster(id).view().banner?.title).toBe('Warroom cannot write its database')

@@ -9,6 +9,7 @@ import type { Database } from '../store/database.ts'
 import { openObservations, stateChanges } from '../store/fleet-queries.ts'
 import { appendEvents } from '../store/journal.ts'
 import { saveBoot, saveGpus } from '../store/node-memory.ts'
+import { explained } from '../store/trouble.ts'
 import type { MonitoredNode } from './monitor.ts'
 
 /** Each write waits for the disk, so a second's changes go together. */
@@ -77,7 +78,7 @@ export function startRecorder(db: Database, clusterId: string, author: string): 
       problem = null
     } catch (error) {
       backlog = backlog.slice(-MAX_BACKLOG)
-      problem = { message: messageOf(error), since: problem?.since ?? now }
+      problem = { message: messageOf(explained(error, db.name)), since: problem?.since ?? now }
     }
   }
 

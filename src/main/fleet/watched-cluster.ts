@@ -109,7 +109,7 @@ export function watchCluster({ cluster: { id, settings, watched }, books, ssh, f
     const problem = recorder.problem() ?? followerProblem
     const unsaved = problem && {
       title: 'Warroom cannot write its database',
-      detail: `${problem.message}. The nodes are still watched, and changes wait in memory. Free some space in the folder of ${db.name} before closing the window.`,
+      detail: `${problem.message} The nodes are still watched, and changes wait in memory. Mend this before closing the window.`,
       since: problem.since,
       canRetry: false,
     }

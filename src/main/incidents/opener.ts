@@ -1,6 +1,7 @@
 // Opens incidents from what a monitor sees.
 import { causeOf } from '../../core/fleet/causes.ts'
 import { bootOf } from '../../core/fleet/changes.ts'
+import { tooEarlyToTell } from '../../core/fleet/findings.ts'
 import type { FindingView } from '../../core/fleet/views.ts'
 import { incidentFor, REOPEN_MS } from '../../core/incidents/correlate.ts'
 import type { IncidentBody, IncidentFault } from '../../core/incidents/events.ts'
@@ -37,6 +38,7 @@ const confirmed = (node: MonitoredNode, now: number): IncidentFault[] =>
   node.view.findings
     .filter(({ severity, muted, check }) => severity === 'critical' && !muted && causeOf(check) !== null)
     .filter(() => node.view.state !== 'unreachable' || now - node.view.stateSince >= SILENT_FOR_MS)
+    .filter(() => !tooEarlyToTell(node.view, now))
     .map((finding) => faultOf(node, finding))
 
 export type Filed = { incidentId: string; node: string }

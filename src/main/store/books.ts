@@ -1,13 +1,13 @@
 // One database with its evidence, and the name that this computer writes in it.
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
-import { messageOf } from '../../core/input-error.ts'
 import type { Body, NewEvent } from '../../core/journal/event.ts'
 import { shortId } from '../../core/short-id.ts'
 import { databaseFile, localAuthor, practiceDatabaseFile } from './data-folder.ts'
 import { type Database, openDatabase } from './database.ts'
 import { appendEvents } from './journal.ts'
 import { statement } from './statement.ts'
+import { explained } from './trouble.ts'
 
 export type Books = {
   db: Database
@@ -31,10 +31,7 @@ export function booksOn(db: Database, evidenceFolder: string, simulated: boolean
     try {
       return db.transaction(work).immediate()
     } catch (error) {
-      const code = error instanceof Error && 'code' in error ? String(error.code) : ''
-      if (!code.startsWith('SQLITE_')) throw error
-      const advice = /FULL|IOERR/.test(code) ? ' Free some space on that disk, and try again.' : ''
-      throw new Error(`Cannot write ${db.name}: ${messageOf(error)}. Nothing was changed.${advice}`, { cause: error })
+      throw explained(error, db.name)
     }
   }
   return {

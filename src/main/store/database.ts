@@ -1,18 +1,37 @@
 import { mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
-import { messageOf } from '../../core/input-error.ts'
+import { backUpBeforeMigration } from './backup.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 import { rebuildProjections } from './projections.ts'
+import { explained } from './trouble.ts'
 
 export type Database = Sqlite.Database
 
 export const IN_MEMORY = ':memory:'
 
+/** How long to wait for another writer, which may be importing a large log. */
+const BUSY_MS = 20_000
+
+/** When two processes switch a new file at once, SQLite refuses one of them without waiting. */
+function useWal(db: Database): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      db.pragma('journal_mode = WAL')
+      return
+    } catch (error) {
+      if (tries === 50 || !(error instanceof Sqlite.SqliteError) || !error.code.startsWith('SQLITE_BUSY')) throw error
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)
+    }
+  }
+}
+
 function pendingMigrations(db: Database): readonly string[] {
   const version = Number(db.pragma('user_version', { simple: true }))
   if (version > MIGRATIONS.length) {
-    throw new Error(`a newer Warroom wrote it (format ${version}; this one reads up to ${MIGRATIONS.length})`)
+    throw new Error(
+      `A newer Warroom wrote ${db.name} (format ${version}; this one reads up to ${MIGRATIONS.length}). Nothing was changed. Upgrade Warroom to open it.`,
+    )
   }
   return MIGRATIONS.slice(version)
 }
@@ -30,15 +49,16 @@ export function openDatabase(file: string): Database {
   let db: Database | undefined
   try {
     if (file !== IN_MEMORY) mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-    db = new Sqlite(file)
-    const outdated = pendingMigrations(db).length > 0
-    db.pragma('journal_mode = WAL')
+    db = new Sqlite(file, { timeout: BUSY_MS })
+    const version = MIGRATIONS.length - pendingMigrations(db).length
+    useWal(db)
     db.pragma('synchronous = FULL')
-    if (outdated) db.transaction(migrate).immediate(db)
+    if (version > 0 && version < MIGRATIONS.length) backUpBeforeMigration(db, version)
+    if (version < MIGRATIONS.length) db.transaction(migrate).immediate(db)
     return db
   } catch (error) {
     db?.close()
-    throw new Error(`Cannot open ${file}: ${messageOf(error)}. The file was not changed.`, { cause: error })
+    throw explained(error, file)
   }
 }
 

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
@@ -8,12 +8,13 @@ import { afterEach, beforeEach, expect, test } from 'vitest'
 import { h100s } from '../../../rig/observed.ts'
 import { clusterSettings } from '../../core/fleet/cluster.ts'
 import { rememberGpus } from '../../core/health/memory.ts'
+import { savedClusters } from './clusters.ts'
 import { openDatabase, writesByOthers } from './database.ts'
-import { savedClusters, silencesOf } from './fleet-queries.ts'
-import { appendEvents, rebuildProjections } from './journal.ts'
+import { silencesOf } from './fleet-queries.ts'
+import { appendEvents } from './journal.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 import { recallNode, saveGpus } from './node-memory.ts'
-import { PROJECTIONS } from './projections.ts'
+import { PROJECTIONS, rebuildProjections } from './projections.ts'
 
 let folder
 let file
@@ -63,9 +64,7 @@ test('the projections are nothing but a fold of the journal', () => {
   const opened = { type: 'observation.opened', ...fault, severity: 'critical', summary: 's', evidence: 'e', gpus: [] }
   append(
     db,
-    { type: 'cluster.saved', clusterId: 'gone', settings },
     { type: 'cluster.saved', clusterId: 'c', settings },
-    { type: 'cluster.removed', clusterId: 'gone' },
     { type: 'finding.muted', ...ofFinding, severity: 'warning', parts: ['a'], reason: 'r', until: 9 },
     { type: 'finding.muted', ...ofFinding, key: 'other', severity: 'warning', parts: ['a'], reason: 'r', until: 9 },
     { type: 'finding.unmuted', ...ofFinding },
@@ -78,14 +77,14 @@ test('the projections are nothing but a fold of the journal', () => {
   )
   const tables = () => PROJECTIONS.map((table) => db.prepare(`SELECT * FROM ${table}`).all())
   const before = tables()
-  expect(before.map((rows) => rows.length)).toEqual(PROJECTIONS.map(() => 1))
+  expect(before.map((rows) => rows.length)).toEqual([1, 1, 1, 1, 1, 3, 4])
   rebuildProjections(db)
   expect(tables()).toEqual(before)
 })
 
 test('events cannot be changed or deleted, and a failed batch leaves none', () => {
   const db = openDatabase(file)
-  append(db, { type: 'cluster.removed', clusterId: 'c' })
+  append(db, { type: 'finding.unmuted', ...ofFinding })
   expect(() => db.exec("UPDATE events SET author = 'x'")).toThrow('append-only')
   expect(() => db.exec('DELETE FROM events')).toThrow('append-only')
   expect(() => append(db, { type: 'cluster.saved', clusterId: 'c', settings }, { type: 'node.state' })).toThrow()
@@ -97,15 +96,28 @@ test('a database with only the journal is migrated, and events of unknown types 
   old.exec(`${MIGRATIONS[0]}; PRAGMA user_version = 1`)
   rawEvent(old, 1, 'cluster.saved', 1, { clusterId: 'c', settings })
   rawEvent(old, 2, 'comet.sighted', 1, {})
-  rawEvent(old, 3, 'cluster.removed', 2, { clusterId: 'c' })
+  rawEvent(old, 3, 'cluster.saved', 2, { clusterId: 'later', settings })
   old.close()
   const db = openDatabase(file)
   expect(savedClusters(db).map(({ id }) => id)).toEqual(['c'])
   expect(db.prepare('SELECT count(*) FROM events').pluck().get()).toBe(3)
 })
 
+test("a database from before the documents keeps each cluster's access, and is backed up first", () => {
+  const old = new Sqlite(file)
+  old.exec(`${MIGRATIONS[0]}; ${MIGRATIONS[1]}; PRAGMA user_version = 2`)
+  const own = { ...settings, sshConfig: '/etc/atlas.conf', sudo: true }
+  rawEvent(old, 1, 'cluster.saved', 1, { clusterId: 'c', settings: own })
+  rawEvent(old, 2, 'cluster.saved', 1, { clusterId: 'gone', settings })
+  rawEvent(old, 3, 'cluster.removed', 1, { clusterId: 'gone' })
+  old.prepare("INSERT INTO clusters VALUES ('c', ?, 'e1')").run(JSON.stringify(own))
+  old.close()
+  expect(savedClusters(openDatabase(file))).toEqual([{ id: 'c', watched: true, settings: own }])
+  expect(readdirSync(join(folder, 'backups'))).toEqual([expect.stringMatching(/^test-\w+-format-2\.db$/)])
+})
+
 test.each([
-  ['newer', () => new Sqlite(file).exec('CREATE TABLE t (x); PRAGMA user_version = 99').close(), /a newer Warroom/],
+  ['newer', () => new Sqlite(file).exec('CREATE TABLE t (x); PRAGMA user_version = 99').close(), /A newer Warroom/],
   ['damaged', () => writeFileSync(file, 'not a database, but what somebody needs'.repeat(50)), /not a database/],
 ])('a %s database is refused and left as it is', (_, make, message) => {
   make()
@@ -119,7 +131,7 @@ test('processes that start together on a new file lose no write, and notice each
     const { openDatabase } = await import(${JSON.stringify(new URL('database.ts', import.meta.url))})
     const { appendEvents } = await import(${JSON.stringify(new URL('journal.ts', import.meta.url))})
     const db = openDatabase(${JSON.stringify(file)})
-    for (let n = 0; n < 40; n++) appendEvents(db, 'x', [{ body: { type: 'cluster.removed', clusterId: 'c' }, occurredAt: 1 }], 1)`
+    for (let n = 0; n < 40; n++) appendEvents(db, 'x', [{ body: { type: 'finding.unmuted', clusterId: 'c', node: 'n', key: 'k' }, occurredAt: 1 }], 1)`
   const write = () => promisify(execFile)(process.execPath, ['--input-type=module', '-e', script])
   await Promise.all([write(), write(), write()])
   const db = openDatabase(file)

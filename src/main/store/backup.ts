@@ -1,0 +1,61 @@
+// A checked copy of the database each day, and one before each migration.
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import Sqlite, { type Database } from 'better-sqlite3'
+import { originOf } from './journal.ts'
+
+const DAYS_KEPT = 14
+
+export const backupFolder = (file: string): string => join(dirname(file), 'backups')
+
+/** The origin is in the name, so that a new, empty database never pushes out the copies of one that was lost. */
+const prefixOf = (db: Database) => `${basename(db.name, '.db')}-${originOf(db).slice(0, 8)}-`
+
+function pathsFor(db: Database, label: string) {
+  mkdirSync(backupFolder(db.name), { recursive: true, mode: 0o700 })
+  const file = join(backupFolder(db.name), `${prefixOf(db)}${label}.db`)
+  return { file, partial: `${file}.${process.pid}.partial` }
+}
+
+function checkAndKeep(partial: string, file: string): void {
+  const copy = new Sqlite(partial)
+  try {
+    const verdict = copy.pragma('quick_check(1)', { simple: true })
+    if (verdict !== 'ok') throw new Error(`the database is damaged (${verdict})`)
+    // Restored, it would number its next events as the lost ones were numbered, which colleagues may hold.
+    copy.exec(`UPDATE meta SET value = lower(hex(randomblob(16))) WHERE key = 'origin'`)
+    copy.pragma('journal_mode = DELETE')
+  } finally {
+    copy.close()
+  }
+  renameSync(partial, file)
+}
+
+export function backUpBeforeMigration(db: Database, version: number): void {
+  const { file, partial } = pathsFor(db, `format-${version}`)
+  try {
+    db.prepare('VACUUM INTO ?').run(partial)
+    checkAndKeep(partial, file)
+  } finally {
+    rmSync(partial, { force: true })
+  }
+}
+
+/** Makes the day's copy if there is none. Old copies go only once a sound new one is in place. */
+export async function backUpDaily(db: Database, now: number): Promise<void> {
+  const prefix = prefixOf(db)
+  const { file, partial } = pathsFor(db, new Date(now).toISOString().slice(0, 10))
+  if (existsSync(file)) return
+  try {
+    await db.backup(partial)
+    checkAndKeep(partial, file)
+  } finally {
+    rmSync(partial, { force: true })
+  }
+  const folder = dirname(file)
+  const own = readdirSync(folder).filter((name) => name.startsWith(prefix) && /^\d{4}-/.test(name.slice(prefix.length)))
+  const days = own.filter((name) => name.endsWith('.db')).sort()
+  // What is left of a copy that was killed on an earlier day goes too.
+  const leftOver = own.filter((name) => !name.endsWith('.db') && name < basename(file))
+  for (const name of [...days.slice(0, -DAYS_KEPT), ...leftOver]) rmSync(join(folder, name), { force: true })
+}
