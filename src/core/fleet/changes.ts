@@ -66,7 +66,7 @@ export function changesOf(
     events.push({
       // A warning that has turned critical was not critical from its start.
       occurredAt: open.some((observation) => sameFault(key, observation)) ? now : finding.since,
-      body: { type: 'observation.opened', ...key, severity, summary, evidence, gpus },
+      body: { type: 'observation.opened', ...key, severity, summary, evidence, gpus, seenAt: now },
     })
     open = [...open.filter((observation) => !sameFault(key, observation)), { ...key, severity }]
   }

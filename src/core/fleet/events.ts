@@ -14,6 +14,8 @@ export const observationBodies = z.discriminatedUnion('type', [
     severity,
     summary: z.string(),
     evidence: z.string(),
+    /** When the monitor saw it, which may be long after it began. */
+    seenAt: z.number().optional(),
     gpus: z.array(z.object({ uuid: z.string().nullable(), serial: z.string().nullable() })),
   }),
   observationKey.extend({ type: z.literal('observation.closed') }),

@@ -28,21 +28,23 @@ export const faults: Aggregate<Observation, Fault> = {
   idsOf: (body) => [faultId(body)],
   fold(id, events) {
     const spells: Spell[] = []
-    // In order of occurrence, a second monitor's opening falls inside the first one's spell, and adds nothing.
-    for (const { body, occurredAt, clock } of events.toSorted((a, b) => a.occurredAt - b.occurredAt)) {
+    // A fault was there when it began and when it was seen, whatever another monitor saw in between.
+    const sightings = events.flatMap(({ body, occurredAt, clock }) => {
+      const seenAt = body.type === 'observation.opened' ? body.seenAt : undefined
+      const first = { body, at: occurredAt, seenAt: Math.max(occurredAt, seenAt ?? writtenAt(clock)) }
+      return seenAt !== undefined && seenAt > occurredAt ? [first, { ...first, at: seenAt }] : [first]
+    })
+    // In order of time, a second monitor's opening falls inside the first one's spell, and adds nothing.
+    for (const { body, at, seenAt } of sightings.sort((a, b) => a.at - b.at)) {
       const open = spells.at(-1)?.to === null ? spells.at(-1) : undefined
-      if (body.type === 'observation.opened' && open?.severity === body.severity) continue
-      if (open) open.to = occurredAt
+      if (body.type === 'observation.opened' && open?.severity === body.severity) {
+        open.seenAt = Math.min(open.seenAt, seenAt)
+        continue
+      }
+      if (open) open.to = at
       if (body.type === 'observation.closed') continue
       const { severity, summary, gpus } = body
-      spells.push({
-        severity,
-        summary,
-        gpus,
-        from: occurredAt,
-        seenAt: Math.max(occurredAt, writtenAt(clock)),
-        to: null,
-      })
+      spells.push({ severity, summary, gpus, from: at, seenAt, to: null })
     }
     const [first] = spells
     if (!first || !events[0]) return null

@@ -4,6 +4,7 @@ import { h100s, judge, NOW, readGpus, soundNode } from '../../../rig/observed.ts
 import { sampleSerial } from '../../../rig/samples.ts'
 import { nextClock } from '../journal/clock.ts'
 import { changesOf } from './changes.ts'
+import { faults } from './faults.ts'
 import { advancePeriod } from './periods.ts'
 import { addSample, seriesOf } from './telemetry.ts'
 
@@ -101,4 +102,24 @@ test('a chart has gaps where nothing was read, and keeps half an hour', () => {
   expect(series[1].powerDrawW).toEqual([null, null, null, null])
   addSample(samples, 1_900_000, [first])
   expect(samples.map(({ at }) => at)).toEqual([600_000, 1_900_000])
+})
+
+test("two monitors' observations make one spell, and one monitor's end does not hide what the other saw later", () => {
+  const key = { clusterId: 'c', node: 'n', bootId: 'b', check: 'xid', device: '' }
+  const opened = (occurredAt, seenAt) => ({
+    occurredAt,
+    clock: nextClock(null, seenAt),
+    body: { type: 'observation.opened', ...key, severity: 'critical', summary: '', gpus: [], seenAt },
+  })
+  const closed = (occurredAt) => ({
+    occurredAt,
+    clock: nextClock(null, occurredAt),
+    body: { type: 'observation.closed', ...key },
+  })
+  const spells = (...events) => faults.fold('id', events).spells.map(({ from, seenAt, to }) => [from, seenAt, to])
+  expect(spells(opened(100, 150), opened(101, 105), closed(900), closed(200))).toEqual([[100, 105, 200]])
+  expect(spells(opened(100, 105), closed(200), opened(100, 500))).toEqual([
+    [100, 105, 200],
+    [500, 500, null],
+  ])
 })

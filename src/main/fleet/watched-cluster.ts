@@ -13,13 +13,14 @@ import type { Books } from '../store/books.ts'
 import type { SavedCluster } from '../store/clusters.ts'
 import { revisionOf } from '../store/documents.ts'
 import { silencesOf, stateChanges } from '../store/fleet-queries.ts'
+import { explained } from '../store/trouble.ts'
 import { type MonitoredNode, startMonitor } from './monitor.ts'
 import { sudoersLine } from './probes/kernel-log.ts'
 import { recallFrom } from './recall.ts'
 import { startRecorder } from './recorder.ts'
 
 const CHANGES_SHOWN = 20
-const FOLLOWER_PROBLEM_MS = 5000
+const STORE_PROBLEM_MS = 5000
 
 /** Gets a cluster's nodes as they are judged, and is called at least once a second. */
 export type Follower = (nodes: MonitoredNode[], now: number) => void
@@ -38,7 +39,8 @@ export type WatchedCluster = ReturnType<typeof watchCluster>
 export function watchCluster({ cluster: { id, settings, watched }, books, ssh, followers, onChange }: WatchOptions) {
   const { db, author, simulated } = books
   const startedAt = Date.now()
-  let followerProblem: ReturnType<typeof recorder.problem> = null
+  let revision = revisionOf(db)
+  let storeProblem: ReturnType<typeof recorder.problem> = null
   const recorder = startRecorder(db, id, author)
   const samples = new Map<string, Sample[]>()
   const given = new Map<string, string>()
@@ -56,16 +58,19 @@ export function watchCluster({ cluster: { id, settings, watched }, books, ssh, f
     if (facts.gpu && facts.gpu.readAt > (kept.at(-1)?.at ?? 0)) addSample(kept, facts.gpu.readAt, facts.gpu.gpus)
   }
 
-  /** A follower that cannot write must not stop the watching. It gets the same nodes again within seconds. */
-  function follow(nodes: MonitoredNode[], now: number): void {
-    if (followerProblem && now - followerProblem.since > FOLLOWER_PROBLEM_MS) followerProblem = null
-    for (const follower of followers()) {
-      try {
-        follower(nodes, now)
-      } catch (error) {
-        followerProblem = { message: messageOf(error), since: now }
-      }
+  /** A store that fails must not stop the watching. It shows as a banner, and the work is tried again within seconds. */
+  function surviving(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      storeProblem = { message: messageOf(explained(error, db.name)), since: Date.now() }
     }
+  }
+
+  function follow(nodes: MonitoredNode[], now: number): void {
+    if (storeProblem && now - storeProblem.since > STORE_PROBLEM_MS) storeProblem = null
+    if (watched) surviving(() => recorder.note(nodes, monitor.nodes, now))
+    for (const follower of followers()) surviving(() => follower(nodes, now))
   }
 
   const monitor = startMonitor({
@@ -76,7 +81,6 @@ export function watchCluster({ cluster: { id, settings, watched }, books, ssh, f
     onUpdate(nodes, now) {
       for (const node of nodes) chart(node)
       onChange(nodes.filter(isNews).map(({ view }) => view))
-      if (watched) recorder.note(nodes, monitor.nodes, now)
       follow(nodes, now)
     },
   })
@@ -106,7 +110,7 @@ export function watchCluster({ cluster: { id, settings, watched }, books, ssh, f
         settings.hosts.slice(0, 500)
       return { title, detail, since: startedAt, canRetry: true, retryLabel: 'Connect' }
     }
-    const problem = recorder.problem() ?? followerProblem
+    const problem = recorder.problem() ?? storeProblem
     const unsaved = problem && {
       title: 'Warroom cannot write its database',
       detail: `${problem.message} The nodes are still watched, and changes wait in memory. Mend this before closing the window.`,
@@ -132,11 +136,14 @@ export function watchCluster({ cluster: { id, settings, watched }, books, ssh, f
     flush: recorder.flush,
     reload(): void {
       recorder.reload()
-      monitor.setSilences(silencesOf(db, id))
+      surviving(() => monitor.setSilences(silencesOf(db, id)))
     },
     settings: () => settings,
     nodes: () => monitor.nodes().map(({ view }) => view),
     view(): ClusterView {
+      surviving(() => {
+        revision = revisionOf(db)
+      })
       const nodes = monitor.nodes()
       const capacity = capacityOf(
         nodes.map(({ view }) => view),
@@ -151,7 +158,7 @@ export function watchCluster({ cluster: { id, settings, watched }, books, ssh, f
         banner: banner(),
         learnedGroups,
         sudoers: sudoers(nodes),
-        revision: revisionOf(db),
+        revision,
       }
     },
     detail(name: string): NodeDetail {
