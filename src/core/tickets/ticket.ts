@@ -20,6 +20,10 @@ export type Ticket = Doc & {
   heads: Record<string, string[]>
 }
 
+export type FiledTicket = Ticket & { filing: Filing }
+
+export const isFiled = (ticket: Ticket): ticket is FiledTicket => ticket.filing !== null
+
 type Event = JournalEvent<TicketBody>
 
 function versionText({ body, occurredAt }: Event): string {

@@ -5,7 +5,7 @@ import type { Filing, Logged } from './events.ts'
 import { ladderOf, type Rung } from './ladder.ts'
 import { isHumanReply, replay, type State } from './state.ts'
 import { severitiesOf } from './targets.ts'
-import type { Ticket } from './ticket.ts'
+import type { FiledTicket, Ticket } from './ticket.ts'
 import { WAIT_LABELS } from './words.ts'
 
 export type TicketView = State &
@@ -46,10 +46,8 @@ function whyUnclocked(versions: ContractVersion[], version: ContractVersion | un
   return `The contract has no clock that runs now for severity ${severity}.`
 }
 
-/** Null for a ticket that was withdrawn. */
-export function viewOfTicket(ticket: Ticket, versions: ContractVersion[], now: number): TicketView | null {
+export function viewOfTicket(ticket: FiledTicket, versions: ContractVersion[], now: number): TicketView {
   const { id, clusterId, incidentId, at: filedAt, filing, entries, conflicts } = ticket
-  if (!filing) return null
   const { state, changes } = replay(filing.severity, entries)
   const history = { filedAt, severity: filing.severity, changes }
   const version = versionAt(versions, filedAt)

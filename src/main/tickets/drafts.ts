@@ -1,0 +1,69 @@
+// Gathers what a ticket or an escalation has to say.
+import { captures } from '../../core/evidence/capture.ts'
+import { clusters } from '../../core/fleet/cluster-record.ts'
+import type { Incident } from '../../core/incidents/incident.ts'
+import { InputError } from '../../core/input-error.ts'
+import type { TicketDraft } from '../../core/tickets/api.ts'
+import { draftTicket, type EarlierTicket } from '../../core/tickets/draft.ts'
+import { draftEscalation } from '../../core/tickets/escalation.ts'
+import type { Message } from '../../core/tickets/mail.ts'
+import { severitiesOf } from '../../core/tickets/targets.ts'
+import { isFiled, tickets } from '../../core/tickets/ticket.ts'
+import { ticketName } from '../../core/tickets/words.ts'
+import { findIncident, incidentNamed } from '../incidents/queries.ts'
+import type { Books } from '../store/books.ts'
+import type { Database } from '../store/database.ts'
+import { incidentsMentioning, readDoc, readDocs } from '../store/documents.ts'
+import { contractAt, ticketView } from './queries.ts'
+
+/** Each is a search of every incident. */
+const MAX_SERIALS = 8
+
+const serialsOf = ({ faults }: Incident) =>
+  new Set(faults.flatMap(({ gpus }) => gpus.flatMap((gpu) => gpu.serial ?? [])))
+
+/** Newest first. */
+function earlierTickets(db: Database, incident: Incident): EarlierTicket[] {
+  return [...serialsOf(incident)]
+    .slice(0, MAX_SERIALS)
+    .flatMap((serial) => {
+      const found = incidentsMentioning(db, serial).flatMap((id) => findIncident(db, id) ?? [])
+      return [...new Map(found.map((other) => [other.id, other])).values()]
+        .filter((other) => other.id !== incident.id && serialsOf(other).has(serial))
+        .flatMap(({ ids, title }) =>
+          readDocs(db, tickets, { incidentIds: ids })
+            .filter(isFiled)
+            .map(({ id, filing, at }) => ({ serial, name: ticketName({ id, ...filing }), filedAt: at, title })),
+        )
+    })
+    .sort((a, b) => b.filedAt - a.filedAt)
+}
+
+/** `inCluster` says whose contract holds when the incident is in no cluster. */
+export function ticketDraft(
+  { db, author, simulated }: Books,
+  incidentId: string,
+  inCluster: string | null,
+): TicketDraft {
+  const incident = incidentNamed(db, incidentId)
+  const clusterId = incident.clusterId ?? inCluster
+  const contract = contractAt(db, clusterId, Date.now())
+  const message = draftTicket({
+    incident,
+    contract,
+    author,
+    simulated,
+    cluster: clusterId === null ? undefined : readDoc(db, clusters, clusterId)?.settings.name,
+    captures: readDocs(db, captures, { incidentIds: incident.ids }),
+    earlier: earlierTickets(db, incident),
+  })
+  return { ...message, severities: severitiesOf(contract), portal: contract?.support?.portal ?? null }
+}
+
+export function escalationDraft({ db, author, simulated }: Books, ticketId: string, step: number): Message {
+  const now = Date.now()
+  const ticket = ticketView(db, ticketId, now)
+  const rung = ticket.ladder[step]
+  if (!rung) throw new InputError('The ladder has no such step.')
+  return draftEscalation({ ticket, rung, incident: incidentNamed(db, ticket.incidentId), author, simulated, now })
+}
