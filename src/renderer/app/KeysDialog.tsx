@@ -4,15 +4,15 @@ import { withCommand } from '../ui/keyboard.ts'
 import { closeDialog } from './navigation.ts'
 
 const KEYS = [
-  [withCommand('K'), 'Find a node, a cluster or a command'],
-  ['N', 'Open the next node that needs attention'],
-  ['Shift N', 'Open the previous one'],
-  ['/', 'Search the nodes'],
+  [withCommand('K'), 'Find a node, an incident, a cluster or a command'],
+  ['N', 'Open the next node that needs attention. In an incident, add a note'],
+  ['Shift N', 'Open the previous node'],
+  ['/', 'Search the nodes, or the incidents'],
   ['1 2 3 4', 'Health, Utilisation, Temperature or Memory lens'],
-  ['← ↑ ↓ →', 'Move in the grid or the attention list'],
+  ['← ↑ ↓ →', 'Move in the grid or a list'],
   ['Home End', 'Go to the first or the last node'],
   ['Enter', 'Open the node'],
-  ['Esc', 'Close the node, or clear the search'],
+  ['Esc', 'Close the node or the incident, or clear the search'],
   [withCommand('V'), 'Read saved output from the clipboard'],
   ['?', 'List these keys'],
 ]

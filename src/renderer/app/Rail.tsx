@@ -1,8 +1,8 @@
 import { Keyboard, Monitor, Moon, Sun } from 'lucide-react'
 import { Fragment } from 'react'
 import { chooseTheme, THEMES, useTheme } from '../ui/theme.ts'
-import { openDialog, showScreen, useNavigation } from './navigation.ts'
-import { screensOnOffer } from './screens.ts'
+import { openDialog, useNavigation } from './navigation.ts'
+import { enterScreen, screensOnOffer } from './screens.ts'
 import './rail.css'
 
 const THEME_ICONS = { system: Monitor, dark: Moon, light: Sun }
@@ -34,18 +34,25 @@ export function Rail({ hasCluster }: { hasCluster: boolean }) {
         <Logo />
         <span className="rail-words">Warroom</span>
       </div>
-      {screensOnOffer(hasCluster).map(({ id, label, icon: Icon, startsGroup }) => (
+      {screensOnOffer(hasCluster).map(({ id, label, icon: Icon, startsGroup, Count, enter }) => (
         <Fragment key={id}>
           {startsGroup && <hr className="rail-line" />}
           <button
             type="button"
             className="rail-entry"
             title={label}
+            aria-label={label}
+            aria-describedby={Count && `rail-count-${id}`}
             aria-current={id === current ? 'page' : undefined}
-            onClick={() => showScreen(id)}
+            onClick={() => enterScreen({ id, enter })}
           >
             <Icon size={15} />
             <span className="rail-words">{label}</span>
+            {Count && (
+              <span id={`rail-count-${id}`} className="rail-count figures">
+                <Count />
+              </span>
+            )}
           </button>
         </Fragment>
       ))}

@@ -5,12 +5,14 @@ import { LENSES } from '../features/fleet/lenses.ts'
 import { FILTERS } from '../features/fleet/search.ts'
 import { chooseCluster } from '../features/fleet/store.ts'
 import { chooseFilter, chooseLens, closeNode, focusSearch, openNextInTrouble } from '../features/fleet/view-store.ts'
+import { incidentActions, openIncident } from '../features/incidents/actions.ts'
+import { ask, focusIncidentSearch, focusNote, type ShownIncident } from '../features/incidents/store.ts'
 import { findingActions } from '../features/inspector/finding-actions.ts'
 import { call } from '../ui/engine.ts'
 import { showError } from '../ui/notices.ts'
 import { chooseTheme, THEMES } from '../ui/theme.ts'
-import { openDialog, showScreen } from './navigation.ts'
-import { screensOnOffer } from './screens.ts'
+import { openDialog, useNavigation } from './navigation.ts'
+import { enterScreen, screensOnOffer } from './screens.ts'
 
 export type PaletteCommand = { group: string; label: string; id?: string; keys?: string; run: () => void }
 
@@ -20,6 +22,8 @@ type Situation = {
   nodes: NodeView[]
   /** The node in the inspector, while that is on screen. */
   opened: NodeView | undefined
+  /** The incident on screen. */
+  incident: ShownIncident | null
 }
 
 type Entry = Omit<PaletteCommand, 'group'> | false | undefined
@@ -43,15 +47,19 @@ function findingCommands(cluster: ClusterView, node: NodeView): Entry[] {
   })
 }
 
-function fleetCommands(cluster: ClusterView, { nodes, opened }: Situation): PaletteCommand[] {
+function fleetCommands(cluster: ClusterView, { nodes, opened, incident }: Situation): PaletteCommand[] {
   return [
     ...group('Fleet', [
       attentionRows(nodes, cluster.banner !== null).length > 0 && {
         label: 'Open the next node that needs attention',
-        keys: 'N',
+        keys: incident ? undefined : 'N',
         run: () => openNextInTrouble(1),
       },
-      { label: 'Search the nodes', keys: '/', run: focusSearch },
+      {
+        label: 'Search the nodes',
+        keys: useNavigation.getState().screen === 'incidents' ? undefined : '/',
+        run: focusSearch,
+      },
       nodes.some((node) => !node.connected) && {
         label: 'Connect again to every node that is not connected',
         run: () => retry(cluster.id, null),
@@ -74,6 +82,31 @@ function fleetCommands(cluster: ClusterView, { nodes, opened }: Situation): Pale
   ]
 }
 
+function shownIncidentCommands(cluster: ClusterView, incident: ShownIncident): PaletteCommand[] {
+  const { take, resolve, reopen } = incidentActions(cluster.id, incident)
+  return group(`Incident ${incident.id}`, [
+    { label: 'Add a note', keys: 'N', run: focusNote },
+    incident.owner !== incident.me && { label: 'Take this incident', run: take },
+    { label: 'Hand this incident to someone…', run: () => ask('owner') },
+    { label: 'Rename this incident', run: () => ask('title') },
+    { label: 'Change the start of this incident…', run: () => ask('start') },
+    { label: 'Merge this incident…', run: () => ask('merge') },
+    incident.nodes.length > 1 && { label: 'Split this incident…', run: () => ask('split') },
+    incident.status === 'open'
+      ? { label: 'Resolve this incident', run: resolve }
+      : { label: 'Reopen this incident', run: reopen },
+  ])
+}
+
+const incidentCommands = (cluster: ClusterView, { opened, incident }: Situation): PaletteCommand[] => [
+  ...(incident ? shownIncidentCommands(cluster, incident) : []),
+  ...group('Incidents', [
+    opened && { label: `Open incident for ${opened.name}`, run: () => openIncident(cluster.id, opened.name) },
+    { label: 'Open an incident', run: () => openIncident(cluster.id) },
+    { label: 'Search the incidents', run: focusIncidentSearch },
+  ]),
+]
+
 /** Only what would do something now is offered. */
 export function commandsFor(situation: Situation): PaletteCommand[] {
   const { clusters, cluster } = situation
@@ -81,7 +114,7 @@ export function commandsFor(situation: Situation): PaletteCommand[] {
   return [
     ...group(
       'Go to',
-      screensOnOffer(cluster !== undefined).map(({ id, label }) => ({ label, run: () => showScreen(id) })),
+      screensOnOffer(cluster !== undefined).map((screen) => ({ label: screen.label, run: () => enterScreen(screen) })),
     ),
     ...group('Clusters', [
       ...clusters
@@ -97,7 +130,7 @@ export function commandsFor(situation: Situation): PaletteCommand[] {
         : { label: 'Try the practice cluster', run: startPractice },
       cluster && !cluster.simulated && { label: `Remove ${cluster.settings.name}…`, run: () => openDialog('remove') },
     ]),
-    ...(cluster ? fleetCommands(cluster, situation) : []),
+    ...(cluster ? [...incidentCommands(cluster, situation), ...fleetCommands(cluster, situation)] : []),
     ...group('Window', [
       ...THEMES.map((theme) => ({ label: `Use the ${theme} theme`, run: () => chooseTheme(theme) })),
       { label: 'List the keys', keys: '?', run: () => openDialog('keys') },

@@ -20,11 +20,23 @@ import { FleetScreen } from '../features/fleet/FleetScreen.tsx'
 import { HandoverScreen } from '../features/handover/HandoverScreen.tsx'
 import { HardwareScreen } from '../features/hardware/HardwareScreen.tsx'
 import { IncidentsScreen } from '../features/incidents/IncidentsScreen.tsx'
+import { OpenCount } from '../features/incidents/OpenCount.tsx'
+import { showIncident } from '../features/incidents/store.ts'
 import { ReportScreen } from '../features/report/ReportScreen.tsx'
 import { SavedOutputScreen } from '../features/saved-output/SavedOutputScreen.tsx'
 import { TicketBoard } from '../features/tickets/TicketBoard.tsx'
+import { showScreen } from './navigation.ts'
 
-type Screen = { id: string; label: string; icon: LucideIcon; startsGroup?: true } & (
+type Screen = {
+  id: string
+  label: string
+  icon: LucideIcon
+  startsGroup?: true
+  /** How many of its things are open. */
+  Count?: ComponentType
+  /** Goes to the screen's start, where that takes more than showing it. */
+  enter?: () => void
+} & (
   | { View: ComponentType }
   /** Shown for the current cluster. With no cluster, the first start is shown in its place. */
   | { OfCluster: ComponentType<{ cluster: ClusterView }> }
@@ -33,7 +45,14 @@ type Screen = { id: string; label: string; icon: LucideIcon; startsGroup?: true 
 /** The rail and the command palette are both made from this list. */
 export const SCREENS: Screen[] = [
   { id: 'fleet', label: 'Fleet', icon: LayoutGrid, OfCluster: FleetScreen },
-  { id: 'incidents', label: 'Incidents', icon: Activity, OfCluster: IncidentsScreen },
+  {
+    id: 'incidents',
+    label: 'Incidents',
+    icon: Activity,
+    OfCluster: IncidentsScreen,
+    Count: OpenCount,
+    enter: () => showIncident(null),
+  },
   { id: 'tickets', label: 'Tickets', icon: Ticket, OfCluster: TicketBoard },
   { id: 'month', label: 'Month', icon: CalendarDays, OfCluster: MonthScreen, startsGroup: true },
   { id: 'report', label: 'Provider report', icon: ChartColumn, OfCluster: ReportScreen },
@@ -46,3 +65,5 @@ export const SCREENS: Screen[] = [
 
 export const screensOnOffer = (hasCluster: boolean): Screen[] =>
   SCREENS.filter((screen) => hasCluster || 'View' in screen || screen.id === 'fleet')
+
+export const enterScreen = ({ id, enter }: Pick<Screen, 'id' | 'enter'>): void => (enter ? enter() : showScreen(id))

@@ -7,11 +7,14 @@ import {
   showAll,
   useView,
 } from '../features/fleet/view-store.ts'
+import { focusIncidentSearch, focusNote, showIncident, useIncidents } from '../features/incidents/store.ts'
 import { dialogIsOpen, IS_MAC, isTextField } from '../ui/keyboard.ts'
 import { closeDialog, openDialog, useNavigation } from './navigation.ts'
 
 function stepBack(): void {
-  if (useNavigation.getState().screen !== 'fleet') return
+  const { screen } = useNavigation.getState()
+  if (screen === 'incidents') showIncident(null)
+  if (screen !== 'fleet') return
   if (useView.getState().opened) closeNode()
   else showAll()
 }
@@ -27,7 +30,8 @@ function actionFor(event: KeyboardEvent): (() => void) | undefined {
   // Menus and lists use letters to jump to an entry.
   if (event.target instanceof Element && event.target.closest('select, [role=menu]')) return
   if (key === '?') return () => openDialog('keys')
-  if (key === '/') return focusSearch
+  if (key === '/') return useNavigation.getState().screen === 'incidents' ? focusIncidentSearch : focusSearch
+  if (key === 'n' && useIncidents.getState().shown) return focusNote
   if (key === 'n') return () => openNextInTrouble(event.shiftKey ? -1 : 1)
   const lens = LENSES.find((entry) => entry.key === key)
   return lens && (() => chooseLens(lens))

@@ -9,7 +9,9 @@ export const marked = (text: string, simulated: boolean): string =>
 
 export const gpuName = (gpu: Pick<Gpu, 'index'>): string => `GPU ${gpu.index ?? '?'}`
 
-function identity(gpu: Gpu): string {
+type Identity = Pick<Gpu, 'index' | 'model' | 'serial' | 'uuid' | 'pciBusId'>
+
+function identity(gpu: Identity): string {
   const known = [
     gpu.model,
     gpu.serial && `serial ${gpu.serial}`,
@@ -26,7 +28,7 @@ export function whenText(finding: Finding & { since?: number }): string | null {
 }
 
 /** A finding as it would be pasted into a chat or a provider's ticket. */
-export function findingText(finding: Finding & { since?: number }, where: string, gpus: Gpu[]): string {
+export function findingText(finding: Finding & { since?: number }, where: string, gpus: Identity[]): string {
   return [
     where,
     `${STATE_WORDS[finding.severity]}: ${finding.summary}`,

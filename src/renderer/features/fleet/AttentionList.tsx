@@ -1,12 +1,15 @@
-import { type CSSProperties, type KeyboardEvent, useState } from 'react'
+import { type CSSProperties, useState } from 'react'
 import type { NodeView } from '../../../core/fleet/views.ts'
 import { foldHosts } from '../../../core/hosts/fold.ts'
 import { Age } from '../../ui/Age.tsx'
 import { count, dotted, utcTime } from '../../ui/format.ts'
+import { moveInList } from '../../ui/keyboard.ts'
 import { StateChip, StateIcon } from '../../ui/StateChip.tsx'
+import { incidentsOn } from '../incidents/condition.ts'
+import { useOpenIncidents } from '../incidents/open-incidents.ts'
 import { type AttentionRow, attentionRows } from './attention.ts'
 import { hasMuted } from './tally.ts'
-import { revealNode, setQuery, useView } from './view-store.ts'
+import { revealNodes, useView } from './view-store.ts'
 import './attention.css'
 
 /** A few hundred different troubles are already more than anyone reads; the grid and its filter hold the rest. */
@@ -36,24 +39,15 @@ function Quiet({ nodes }: { nodes: NodeView[] }) {
   )
 }
 
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const item = event.currentTarget.parentElement
-  const targets: Record<string, Element | null | undefined> = {
-    ArrowDown: item?.nextElementSibling,
-    ArrowUp: item?.previousElementSibling,
-    Home: item?.parentElement?.firstElementChild,
-    End: item?.parentElement?.lastElementChild,
-  }
-  if (!(event.key in targets)) return
-  event.preventDefault()
-  targets[event.key]?.querySelector('button')?.focus()
-}
-
 type RowProps = { row: AttentionRow; tabStop: boolean; onFocus: () => void }
 
 function Row({ row, tabStop, onFocus }: RowProps) {
   const current = useView(({ opened }) => opened !== null && row.names.includes(opened.name))
   const hosts = foldHosts(row.names)
+  const [incident, ...others] = incidentsOn(
+    useOpenIncidents((open) => open.incidents),
+    row.names,
+  )
   return (
     <button
       type="button"
@@ -61,12 +55,8 @@ function Row({ row, tabStop, onFocus }: RowProps) {
       aria-current={current}
       tabIndex={tabStop ? 0 : -1}
       onFocus={onFocus}
-      onKeyDown={moveFocus}
-      onClick={(event) => {
-        const [first, second] = row.names
-        if (second) setQuery(hosts)
-        if (first) revealNode(first, event.currentTarget)
-      }}
+      onKeyDown={moveInList}
+      onClick={(event) => revealNodes(row.names, event.currentTarget)}
     >
       <StateChip state={row.state} />
       <span className="mono clip attention-hosts" title={hosts}>
@@ -77,6 +67,10 @@ function Row({ row, tabStop, onFocus }: RowProps) {
       </span>
       <span className="note clip" title={row.remark}>
         {row.remark}
+      </span>
+      <span className="mono attention-incident" title={incident?.title}>
+        {incident?.id}
+        {others.length > 0 && ` +${others.length}`}
       </span>
       <span className="figures attention-age" title={`Since ${utcTime(row.since)}`}>
         <Age since={row.since} />

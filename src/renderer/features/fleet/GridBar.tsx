@@ -46,7 +46,7 @@ export function GridBar({ nodes, shown }: { nodes: NodeView[]; shown: NodeView[]
           <span key={part}>{part}</span>
         ))}
       </p>
-      <div className="grid-search">
+      <div className="search-box grid-search">
         <Search size={13} />
         <input
           id={SEARCH_ID}

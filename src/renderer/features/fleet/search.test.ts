@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { type Filter, searchFor, shownNodes } from './search.ts'
+import { type Filter, searchClusters, searchFor, shownNodes } from './search.ts'
 import { aFinding, aGpu, aNode } from './test-nodes.ts'
 
 const nodes = [
@@ -39,5 +39,20 @@ test('the filter narrows the search', () => {
     ['gpu-002'],
     ['gpu-017'],
     [],
+  ])
+})
+
+test('finds nodes in every cluster, those of the current one first', () => {
+  const fleet = {
+    clusters: [{ id: 'a' }, { id: 'b' }, { id: 'c' }],
+    nodes: new Map([
+      ['a', [aNode('gpu-1')]],
+      ['b', [aNode('login')]],
+      ['c', [aNode('gpu-2')]],
+    ]),
+  }
+  expect(searchClusters(searchFor('gpu'), fleet, 'c')).toMatchObject([
+    { cluster: { id: 'c' }, nodes: [{ name: 'gpu-2' }] },
+    { cluster: { id: 'a' }, nodes: [{ name: 'gpu-1' }] },
   ])
 })

@@ -66,3 +66,15 @@ export function shownNodes(nodes: NodeView[], search: Search, filter: Filter): N
   const chosen = FILTERS.find(({ value }) => value === filter)
   return search.among(nodes).filter((node) => chosen?.keeps(node))
 }
+
+/** The matches in every cluster that has any, with the current cluster first. */
+export function searchClusters<Cluster extends { id: string }>(
+  search: Search,
+  fleet: { clusters: Cluster[]; nodes: ReadonlyMap<string, NodeView[]> },
+  currentId: string | undefined,
+): { cluster: Cluster; nodes: NodeView[] }[] {
+  const ordered = fleet.clusters.toSorted((a, b) => Number(b.id === currentId) - Number(a.id === currentId))
+  return ordered
+    .map((cluster) => ({ cluster, nodes: search.among(fleet.nodes.get(cluster.id) ?? []) }))
+    .filter(({ nodes }) => nodes.length > 0)
+}

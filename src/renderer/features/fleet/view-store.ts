@@ -1,6 +1,7 @@
 // What the person has chosen to look at on the fleet screen.
 import { flushSync } from 'react-dom'
 import { create } from 'zustand'
+import { foldHosts } from '../../../core/hosts/fold.ts'
 import { showScreen } from '../../app/navigation.ts'
 import { attentionRows, nextInTrouble } from './attention.ts'
 import { HEALTH_LENS, type Lens } from './lenses.ts'
@@ -61,6 +62,13 @@ export function revealNode(name: string, from?: HTMLElement): void {
   const shown = shownNodes(currentNodes(useFleet.getState()), searchFor(query), filter)
   if (!shown.some((node) => node.name === name)) showAll()
   openNode(name, { from })
+}
+
+/** Opens the first of the nodes, and narrows the grid to them if there are several. */
+export function revealNodes(names: string[], from?: HTMLElement): void {
+  const [first, second] = names
+  if (second) setQuery(foldHosts(names))
+  if (first) revealNode(first, from)
 }
 
 export function closeNode(): void {

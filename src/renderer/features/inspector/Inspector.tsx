@@ -8,6 +8,7 @@ import { StateChip } from '../../ui/StateChip.tsx'
 import { retry, setSpare } from '../clusters/actions.ts'
 import { headlineOf } from '../fleet/headline.ts'
 import { closeNode, INSPECTOR_ID } from '../fleet/view-store.ts'
+import { IncidentButton } from '../incidents/IncidentButton.tsx'
 import { Charts } from './Charts.tsx'
 import { faultyGpu, gpuCount, sshState } from './describe.ts'
 import { GpuStrip } from './GpuStrip.tsx'
@@ -68,6 +69,7 @@ export function Inspector({ cluster, node }: { cluster: ClusterView; node: NodeV
             {node.blocked && <p className="note">Nothing is tried again until you ask.</p>}
           </div>
         )}
+        <IncidentButton clusterId={cluster.id} node={node.name} />
         {gpu && <GpuStrip gpus={node.gpus} chosen={gpu} onChoose={setSlot} />}
         {findings.map((finding, at) => (
           <NodeFinding

@@ -1,0 +1,84 @@
+import { type ComponentType, useState } from 'react'
+import { nodeList } from '../../../core/incidents/node-list.ts'
+import { Field } from '../../ui/Field.tsx'
+import { FormDialog } from '../../ui/FormDialog.tsx'
+import { utcTime } from '../../ui/format.ts'
+import { currentNodes, useFleet } from '../fleet/store.ts'
+import { edit } from './actions.ts'
+import { stillFaulty } from './condition.ts'
+import { MergeDialog } from './MergeDialog.tsx'
+import { type IncidentProps, targetOf } from './props.ts'
+import { SplitDialog } from './SplitDialog.tsx'
+import { type Question, useIncidents } from './store.ts'
+import { readPastTime } from './times.ts'
+import { useAnswer } from './use-answer.ts'
+
+function OwnerDialog(props: IncidentProps) {
+  const [name, setName] = useState(props.incident.owner ?? '')
+  const form = useAnswer(() => edit(targetOf(props), { field: 'owner', value: name.trim() || null }))
+  return (
+    <FormDialog title={`Hand over ${props.incident.id}`} submit="Set the owner" {...form}>
+      <Field
+        data-first
+        label="Owner"
+        hint="Leave it empty for no owner. Warroom does not tell them."
+        maxLength={200}
+        value={name}
+        onChange={setName}
+        onFocus={(event) => event.target.select()}
+      />
+    </FormDialog>
+  )
+}
+
+function StartDialog(props: IncidentProps) {
+  const [text, setText] = useState(utcTime(props.incident.at))
+  const form = useAnswer(() => edit(targetOf(props), { field: 'startedAt', value: readPastTime(text, Date.now()) }))
+  return (
+    <FormDialog title="Change the start" submit="Set the start" {...form}>
+      <Field
+        data-first
+        mono
+        label="Start, UTC"
+        hint="Such as 02:15 or 2026-11-07 02:15. Each fault keeps the time at which it was seen."
+        value={text}
+        onChange={setText}
+      />
+    </FormDialog>
+  )
+}
+
+function ResolveDialog(props: IncidentProps) {
+  const faulty = stillFaulty(props.incident, useFleet(currentNodes))
+  const form = useAnswer(() => edit(targetOf(props), { field: 'status', value: 'resolved' }))
+  return (
+    <FormDialog
+      title={`Resolve ${props.incident.id}?`}
+      submit={faulty.length > 0 ? 'Resolve anyway' : 'Resolve'}
+      {...form}
+    >
+      {faulty.length > 0 ? (
+        <p>
+          <span className="mono">{nodeList(faulty)}</span> {faulty.length > 1 ? 'are' : 'is'} still faulty. Resolving
+          the incident does not clear a fault or close a ticket.
+        </p>
+      ) : (
+        <p>None of its nodes is faulty any longer.</p>
+      )}
+    </FormDialog>
+  )
+}
+
+const DIALOGS: Partial<Record<Question, ComponentType<IncidentProps>>> = {
+  owner: OwnerDialog,
+  start: StartDialog,
+  resolve: ResolveDialog,
+  merge: MergeDialog,
+  split: SplitDialog,
+}
+
+export function IncidentDialogs(props: IncidentProps) {
+  const asking = useIncidents((view) => view.asking)
+  const Asked = asking && DIALOGS[asking]
+  return Asked ? <Asked {...props} /> : null
+}
