@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync
 import { uptime } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { lspci } from '../src/main/practice/lspci.ts'
 import { type Machine, newMachine, sysfsOf } from '../src/main/practice/machine.ts'
 import { fieldsOf, nvidiaSmi } from '../src/main/practice/nvidia-smi.ts'
 import { type SshLab, startSshLab } from './sshd.ts'
@@ -21,10 +22,15 @@ case "$*" in
   -L) answer=list ;;
   --query-gpu*' -i '*) answer=query-survivors ;;
   --query-gpu*) answer=query ;;
+  -q) answer=log ;;
+  '-q -i '*) answer=log-survivors ;;
   'nvlink -s'*) answer=links ;;
   *) answer=errors ;;
 esac
-exec cat /mnt/smi/$answer
+case "$1" in -q) ;; *) exec cat /mnt/smi/$answer ;; esac
+cat /mnt/smi/$answer
+while [ -e /mnt/hang-log ]; do sleep 0.2; done
+! grep -q '^Unable' /mnt/smi/$answer || exit 15
 `
 
 const DMESG = `#!/bin/sh
@@ -42,7 +48,8 @@ export type GpuNode = {
   calls(): string[]
   /** The folder that the node has as /tmp. */
   tmp: string
-  reboot(): Promise<void>
+  /** `how` changes the machine that comes back, which otherwise has the node's first cards, all sound. */
+  reboot(how?: (machine: Machine) => void): Promise<void>
 }
 
 export type GpuLab = Omit<SshLab, 'close'> & { node(name: string): GpuNode; close(): Promise<void> }
@@ -57,6 +64,10 @@ function filesOf(machine: Machine): Record<string, string | null> {
     'smi/list': smi('-L'),
     'smi/query-survivors': smi(query, ...survivors),
     'smi/query': smi(query),
+    'smi/log': smi('-q'),
+    'smi/log-survivors': smi('-q', ...survivors),
+    lspci: lspci(machine).stdout,
+    'class/dmi/id/board_asset_tag': `i-${machine.instanceId.replace(/^\w+-/, '')}\n`,
     'smi/links': smi('nvlink', '-s', ...survivors),
     'smi/errors': smi('nvlink', '-e', ...survivors),
     'kernel.log': `${machine.kernelLog.join('\n')}\n`,
@@ -93,14 +104,14 @@ export async function startGpuNodes(names: string[], bastion = false): Promise<G
       how(node.machine)
       for (const [path, text] of Object.entries(filesOf(node.machine))) put(path, text)
     }
-    function boot(): void {
+    function boot(how: (machine: Machine) => void = () => {}): void {
       rmSync(tmp, { recursive: true, force: true })
       mkdirSync(tmp)
       writeFileSync(join(tmp, 'calls'), '')
       // Kernel lines are stamped on the clock that /proc/uptime shows.
       node.machine = { ...newMachine(name), bootedAt: Date.now() - uptime() * 1000 }
       put('boot_id', `${node.machine.bootId}\n`)
-      change(() => {})
+      change(how)
     }
     const node: GpuNode = {
       machine: newMachine(name),
@@ -108,14 +119,15 @@ export async function startGpuNodes(names: string[], bastion = false): Promise<G
       put,
       tmp,
       calls: () => readFileSync(join(tmp, 'calls'), 'utf8').split('\n').filter(Boolean),
-      async reboot() {
+      async reboot(how) {
         await lab.server(name).stop()
-        boot()
+        boot(how)
         await lab.server(name).start()
       },
     }
     put('loadavg', '0.50 0.50 0.50 1/100 100\n')
     put('bin/dmesg', DMESG)
+    put('bin/lspci', '#!/bin/sh\nexec cat /mnt/lspci\n')
     put('bin/journalctl', '#!/bin/sh\necho "-- No entries --"\n')
     boot()
     return node

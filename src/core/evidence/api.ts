@@ -1,3 +1,43 @@
-export const evidenceRequests = {}
+import { z } from 'zod'
+import { id, ofCluster, ofIncident } from '../request-parts.ts'
+import type { Capture } from './capture.ts'
+import { sha256 } from './events.ts'
 
-export type EvidenceReplies = Record<never, never>
+/** More at once would be hundreds of logins, and of files that nobody reads. */
+export const MAX_NODES_AT_ONCE = 64
+
+export const evidenceRequests = {
+  /** With `verify`, each file is read and checked against its hash. */
+  'evidence.list': ofIncident.extend({ verify: z.boolean().default(false) }),
+  /** Returns once the capture has begun. */
+  'evidence.capture': ofIncident.extend({
+    nodes: z.array(id).min(1).max(MAX_NODES_AT_ONCE, `Capture at most ${MAX_NODES_AT_ONCE} nodes at a time.`),
+  }),
+  'evidence.bugReport': ofIncident.extend({ node: id }),
+  'evidence.read': ofCluster.extend({ sha256, page: z.int().min(0).default(0) }),
+  /** Takes the keys of the items that a person has seen in the preview, and kept. */
+  'evidence.export': ofIncident.extend({ keys: z.array(id).min(1, 'Choose at least one file.').max(100_000) }),
+}
+
+export type ItemView = Capture['items'][number] & {
+  key: string
+  /** Null for an item with no file. */
+  copy: 'here' | 'missing' | 'altered' | null
+}
+
+export type CaptureView = Pick<Capture, 'id' | 'node' | 'at' | 'author' | 'unfinished'> & {
+  items: ItemView[]
+  /** Whether this window is working on what is unfinished. */
+  running: boolean
+}
+
+export type EvidenceReplies = {
+  /** Newest first. `problem` tells why the last capture could not be recorded. */
+  'evidence.list': { captures: CaptureView[]; problem: string | null }
+  'evidence.capture': null
+  'evidence.bugReport': null
+  /** A compressed file is given unpacked. */
+  'evidence.read': { text: string; pages: number }
+  /** Null if the person cancels. */
+  'evidence.export': { path: string } | null
+}

@@ -13,7 +13,6 @@ export type Capture = Doc & {
   items: (EvidenceItem & { at: number })[]
   /** The names of those that have not: they are running, or Warroom was killed while they were. */
   unfinished: string[]
-  dueAt: number
   timeline: TimelineEntry[]
 }
 
@@ -41,7 +40,7 @@ function summaryOf(items: EvidenceItem[], asked: number): string {
 function fold(id: string, events: JournalEvent<CaptureBody>[]): Capture | null {
   const start = events.find(({ body }) => body.type === 'evidence.started')
   if (start?.body.type !== 'evidence.started') return null
-  const { clusterId, incidentId, node, names, identity, dueAt } = start.body
+  const { clusterId, incidentId, node, names, identity } = start.body
   const { occurredAt: at, author } = start
   const kept = events.flatMap(({ body, occurredAt }) => (body.type === 'evidence.kept' ? { ...body, occurredAt } : []))
   const byName = new Map(kept.map(({ item, occurredAt }) => [item.name, { ...item, at: occurredAt }]))
@@ -55,7 +54,6 @@ function fold(id: string, events: JournalEvent<CaptureBody>[]): Capture | null {
     at,
     node,
     author,
-    dueAt,
     identity: kept.findLast((one) => one.identity)?.identity ?? identity,
     items,
     unfinished: asked.filter((name) => !byName.has(name)),

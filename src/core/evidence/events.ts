@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { id, instant } from '../request-parts.ts'
+import { id } from '../request-parts.ts'
 
 const known = z.string().nullable()
 
@@ -48,8 +48,6 @@ export const captureBodies = z.discriminatedUnion('type', [
     names: z.array(z.string()),
     /** As it was remembered, which is all there is of a node that does not answer. */
     identity: nodeIdentity,
-    /** When every item is past its deadline. */
-    dueAt: instant,
   }),
   z.object({ type: z.literal('evidence.kept'), captureId: id, item: evidenceItem, identity: nodeIdentity.optional() }),
 ])

@@ -1,3 +1,4 @@
+import type { Notice } from '../hardware/notices.ts'
 import type { HostReading } from './readers/host.ts'
 import type { Mount, Space } from './readers/mounts.ts'
 import type { Tools } from './readers/tools.ts'
@@ -23,6 +24,8 @@ export type NodeFacts = {
   space: Map<string, Space | string>
   lustre: Map<string, { bytes: LustreTarget[]; inodes: LustreTarget[] }>
   rises: Rises
+  /** What the hardware history has against the node's cards. Only the window, which keeps that history, sets it. */
+  hardware?: Notice[]
   /** Calls that are past their deadline, by the name of their lock. */
   stuck: Map<string, Stuck>
   /** Why a check could not be made, by check. */

@@ -1,4 +1,61 @@
 import type { hardwareRequests } from '../../core/hardware/api.ts'
+import { inventories } from '../../core/hardware/inventory.ts'
+import { type Notice, noticeMaker } from '../../core/hardware/notices.ts'
+import { findingKey } from '../../core/health/finding.ts'
 import type { Feature } from '../desk.ts'
+import type { WatchedCluster } from '../fleet/watched-cluster.ts'
+import { incidentNamed } from '../incidents/queries.ts'
+import { readDocs } from '../store/documents.ts'
+import { silencesOf } from '../store/fleet-queries.ts'
+import { allOffences, earlierOfIncident, gpuHistory, overview } from './queries.ts'
+import { sightingRecorder } from './sightings.ts'
 
-export const hardwareFeature: Feature<typeof hardwareRequests> = () => ({ handlers: {} })
+/** The whole history is read: soon after a node's cards change, and otherwise seldom, for what a colleague's log brings. */
+const SOON_MS = 1000
+const SELDOM_MS = 60_000
+
+/** By node. A clearance holds for one boot, so those of earlier boots are applied here. */
+function noticesOf({ id: clusterId, books: { db } }: WatchedCluster, now: number) {
+  const noticesFor = noticeMaker(allOffences(db), now)
+  const silences = silencesOf(db, clusterId)
+  return new Map(
+    readDocs(db, inventories, { clusterId }).map((inventory) => {
+      const { node, bootId } = inventory
+      const isOpen = (notice: Notice) =>
+        (silences.get(node)?.clearances.get(findingKey(notice))?.mark ?? 0) < notice.clearMark
+      return [node, { bootId, notices: noticesFor(inventory).filter(isOpen) }]
+    }),
+  )
+}
+
+export const hardwareFeature: Feature<typeof hardwareRequests> = ({ fleet, books }) => {
+  fleet.follow((cluster) => {
+    const record = sightingRecorder(cluster)
+    let known: ReturnType<typeof noticesOf> | undefined
+    let readAt = 0
+    let changed = false
+    return (nodes, now) => {
+      if (!cluster.watched) return
+      if (record(nodes, now)) changed = true
+      if (Math.abs(now - readAt) >= (changed ? SOON_MS : SELDOM_MS)) {
+        known = noticesOf(cluster, now)
+        readAt = now
+        changed = false
+      }
+      for (const { observed } of nodes) {
+        const own = known?.get(observed.name)
+        observed.facts.hardware = own?.bootId === observed.memory.boot.id ? own.notices : []
+      }
+    }
+  })
+  return {
+    handlers: {
+      'hardware.overview': ({ clusterId, search }) => overview(books(clusterId).db, clusterId, search),
+      'hardware.gpu': ({ clusterId, gpu }) => gpuHistory(books(clusterId).db, gpu),
+      'hardware.earlier'({ clusterId, incidentId }) {
+        const { db } = books(clusterId)
+        return earlierOfIncident(db, incidentNamed(db, incidentId))
+      },
+    },
+  }
+}

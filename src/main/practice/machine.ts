@@ -14,6 +14,7 @@ export type SimulatedGpu = {
 
 export type Machine = {
   name: string
+  instanceId: string
   bootId: string
   bootedAt: number
   /** Whether a job is running on it. */
@@ -44,6 +45,7 @@ function gpuOf(name: string, bus: string): SimulatedGpu {
 
 export const newMachine = (name: string): Machine => ({
   name,
+  instanceId: `simulated-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`,
   bootId: randomUUID(),
   bootedAt: Date.now() - UPTIME_MS,
   busy: true,

@@ -67,7 +67,38 @@ function query(machine: Machine, gpus: SimulatedGpu[], names: string[]): Printed
   return printed([names.join(', '), ...rows.map((row) => names.map((name) => row[name]).join(', '))])
 }
 
-/** Answers the calls that the probes make. */
+/** The heart of what `-q` prints of a GPU: each label, and the field that gives its value. */
+const LOG_LINES = {
+  '    Product Name': 'name',
+  '    Persistence Mode': 'persistence_mode',
+  '    Serial Number': 'serial',
+  '    GPU UUID': 'uuid',
+  '    VBIOS Version': 'vbios_version',
+  '    GPU Recovery Action': 'gpu_recovery_action',
+  '    PCI\n        Bus Id': 'pci.bus_id',
+  '    ECC Errors\n        Volatile\n            DRAM Uncorrectable': 'ecc.errors.uncorrected.volatile.total',
+  '    Remapped Rows\n        Pending': 'remapped_rows.pending',
+  '        Remapping Failure Occurred': 'remapped_rows.failure',
+}
+
+function fullLog(machine: Machine, gpus: SimulatedGpu[]): Printed {
+  const pair = (label: string, value = '') => `${label.replace(/.*$/, (last) => last.padEnd(42))}: ${value}`
+  const rows = gpus.map((gpu) => fieldsOf(machine, gpu))
+  return printed([
+    '',
+    '==============NVSMI LOG==============',
+    '',
+    pair('Driver Version', rows[0]?.driver_version),
+    pair('Attached GPUs', String(machine.gpus.length)),
+    ...rows.flatMap((row) => [
+      `GPU ${row['pci.bus_id']}`,
+      ...Object.entries(LOG_LINES).map(([label, field]) => pair(label, row[field])),
+      '',
+    ]),
+  ])
+}
+
+/** Answers the calls that the probes and the evidence capture make. */
 export function nvidiaSmi(machine: Machine, args: string[]): Printed {
   const options = { 'query-gpu': { type: 'string' }, id: { type: 'string', short: 'i' } } as const
   const { values } = parseArgs({ args, options, strict: false })
@@ -79,6 +110,7 @@ export function nvidiaSmi(machine: Machine, args: string[]): Printed {
   const lost = chosen.find((gpu) => gpu.lost)
   if (lost) return printed([lostLine(lost)], 15)
   if (typeof values['query-gpu'] === 'string') return query(machine, chosen, values['query-gpu'].split(','))
+  if (args[0] === '-q') return fullLog(machine, chosen)
   if (args[0] !== 'nvlink') return printed(['The simulated nvidia-smi does not have that option.'], 2)
   const link = (gpu: SimulatedGpu, at: number) =>
     args.includes('-e') ? 'Replay Errors: 0' : at < gpu.linksDown ? '<inactive>' : '26.562 GB/s'

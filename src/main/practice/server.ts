@@ -16,13 +16,27 @@ function isAllowed(context: AuthContext, key: ParsedKey): boolean {
 
 /** just-bash is no held shell, so each line that comes in runs as a script of its own, beside the others. */
 function serveLines(channel: ServerChannel, run: ReturnType<typeof shellOf>): void {
+  let last = Promise.resolve(0)
+  async function serve(line: string): Promise<number> {
+    const { stdout, stderr, exitCode } = await run(line).catch((error: unknown) => ({
+      stdout: '',
+      stderr: `${messageOf(error)}\n`,
+      exitCode: 1,
+    }))
+    if (channel.writable && stderr) channel.stderr.write(stderr)
+    if (channel.writable) channel.write(stdout)
+    return exitCode
+  }
   createInterface({ input: channel })
-    .on('line', (line) =>
-      run(line).then(
-        ({ stdout }) => channel.writable && channel.write(stdout),
-        (error: unknown) => channel.writable && channel.stderr.write(`${messageOf(error)}\n`),
-      ),
-    )
+    .on('line', (line) => {
+      last = serve(line)
+    })
+    .on('close', async () => {
+      const status = await last
+      if (!channel.writable) return
+      channel.exit(status)
+      channel.end()
+    })
     .on('error', () => channel.close())
 }
 

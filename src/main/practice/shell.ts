@@ -1,6 +1,7 @@
 // A simulated machine's shell: just-bash over files in memory, so that nothing run in it touches anything real.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Bash, defineCommand, InMemoryFs } from 'just-bash/browser'
+import { lspci } from './lspci.ts'
 import { type Machine, sysfsOf, uptimeS } from './machine.ts'
 import { nvidiaSmi, type Printed, printed } from './nvidia-smi.ts'
 
@@ -14,6 +15,7 @@ function fixedFiles(machine: Machine): Record<string, string> {
   return {
     ...sysfsOf(machine),
     '/proc/sys/kernel/random/boot_id': `${machine.bootId}\n`,
+    '/var/lib/cloud/data/instance-id': `${machine.instanceId}\n`,
     '/proc/sys/kernel/osrelease': '6.8.0-simulated\n',
     '/proc/loadavg': machine.busy ? '41.20 40.75 40.10 42/3210 88112\n' : '0.20 0.18 0.15 1/2104 88112\n',
     '/proc/meminfo': 'MemTotal:       2113432576 kB\nMemAvailable:   1612400128 kB\n',
@@ -35,6 +37,7 @@ function commandsOf(machine: Machine) {
         : printed(machine.kernelLog),
     ),
     simple('sudo', () => ({ stdout: '', stderr: 'sudo: a password is required\n', exitCode: 1 })),
+    simple('lspci', () => lspci(machine)),
     simple('getconf', () => printed(['224'])),
     simple('stat', (args) =>
       args[0] === '-f'

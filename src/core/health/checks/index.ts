@@ -7,6 +7,7 @@ import { fabric } from './fabric.ts'
 import { gpuCount } from './gpu-count.ts'
 import { memoryHeld, memorySize } from './gpu-memory.ts'
 import { hangs } from './hangs.ts'
+import { hardwareHistory } from './hardware-history.ts'
 import { clockSkew, hostMemory, load, oomCounter, reboot } from './host.ts'
 import { kernelLog } from './kernel-log.ts'
 import { lustre } from './lustre.ts'
@@ -42,6 +43,7 @@ export const CHECKS: Check[] = [
   oomCounter,
   hostMemory,
   load,
+  hardwareHistory,
   reboot,
   clockSkew,
   drift,

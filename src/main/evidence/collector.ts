@@ -1,0 +1,158 @@
+// Takes items from nodes, and records each as it ends.
+import { randomUUID } from 'node:crypto'
+import type { CaptureBody, EvidenceItem } from '../../core/evidence/events.ts'
+import { inventories, inventoryId } from '../../core/hardware/inventory.ts'
+import { withDefaults } from '../../core/health/thresholds.ts'
+import type { Incident } from '../../core/incidents/incident.ts'
+import { InputError, messageOf } from '../../core/input-error.ts'
+import { lockFileOf } from '../fleet/guard.ts'
+import type { MonitoredNode } from '../fleet/monitor.ts'
+import type { WatchedCluster } from '../fleet/watched-cluster.ts'
+import { createGate, type Gate } from '../ssh/gate.ts'
+import type { Transport } from '../ssh/transport.ts'
+import type { Books } from '../store/books.ts'
+import { readDoc } from '../store/documents.ts'
+import { bugReport } from './bug-report.ts'
+import { identityItem, rememberedIdentity } from './identity.ts'
+import { type Item, itemsFor, type Step } from './items.ts'
+import { notCaptured, outcomeOf, type Taken } from './outcome.ts'
+import { type Job, runOnNode } from './run.ts'
+import { keepFile } from './vault.ts'
+
+/** sshd allows ten sessions, and people need theirs. */
+const CHANNELS = 3
+const MAX_BYTES = 32 * 2 ** 20
+const SIMULATED = 'SIMULATED: this is from the practice cluster, and not from real hardware.\n'
+
+type Target = { cluster: WatchedCluster; node: MonitoredNode; transport: Transport }
+/** An item that has not ended. `stop` ends the step that it is in. */
+type Work = { captureId: string; incidentId: string; books: Books; name: string; stop?(): Taken }
+
+/** Null also until the node has been read over this connection, since the locks are named after its boot. */
+export function transportOf(cluster: WatchedCluster, { observed }: MonitoredNode): Transport | null {
+  return (observed.facts.host?.readAt ?? 0) >= observed.contactSince ? cluster.transport(observed.name) : null
+}
+
+export function createCollector() {
+  const works = new Set<Work>()
+  const gates = new Map<string, Gate>()
+  /** Where flock cannot be used: the locks under which a call has hung. */
+  const hungUnlocked = new Set<string>()
+  const problems = new Map<string, string>()
+
+  async function runStep({ cluster, node, transport }: Target, work: Work, step: Step): Promise<Taken> {
+    const { facts, memory } = node.observed
+    const { gpuHangS } = withDefaults(cluster.settings().thresholds)
+    const file = lockFileOf(transport.user, memory.boot.id, step.lock)
+    if (!works.has(work)) return notCaptured('Warroom closed', '')
+    if (facts.stuck.has(step.lock) || hungUnlocked.has(file)) {
+      const detail = 'An earlier call is stuck, so no second one was made. The kernel log and lspci may tell why.'
+      return notCaptured(step.lock === 'gpu' ? 'GPUs hung' : 'busy', detail)
+    }
+    const job: Job = {
+      script: step.script,
+      deadlineS: step.deadlineS ?? 2 * gpuHangS,
+      maxBytes: step.maxBytes ?? MAX_BYTES,
+    }
+    function start(lock?: Job['lock']) {
+      const { ended, stop } = runOnNode(transport, { ...job, lock })
+      work.stop = () => outcomeOf(step.command, stop(), job)
+      return ended
+    }
+    let ran = await start({ file, patienceS: gpuHangS })
+    // Not installed, BusyBox's, or unable to make its file.
+    if (ran.end === 'unstarted' && /\bflock: /.test(ran.errors) && works.has(work)) {
+      ran = await start()
+      if (ran.end === 'hung') hungUnlocked.add(file)
+    }
+    return outcomeOf(step.command, ran, job)
+  }
+
+  /** The file is on disk before the event that names it. */
+  function finish(work: Work, { output, identity, ...taken }: Taken): void {
+    if (!works.delete(work)) return
+    const { books, captureId, incidentId, name } = work
+    const labelled = books.simulated && name.endsWith('.txt') ? Buffer.concat([Buffer.from(SIMULATED), output]) : output
+    let item: EvidenceItem
+    try {
+      item = { name, ...taken, file: output.length > 0 ? keepFile(books.evidenceFolder, labelled) : null }
+    } catch (error) {
+      item = { name, ...taken, outcome: 'not-captured', reason: 'not saved', detail: messageOf(error), file: null }
+      problems.set(incidentId, messageOf(error))
+    }
+    try {
+      books.record<CaptureBody>({ body: { type: 'evidence.kept', captureId, item, identity } })
+    } catch (error) {
+      problems.set(incidentId, messageOf(error))
+    }
+  }
+
+  async function take(target: Target, work: Work, item: Item): Promise<void> {
+    const { cluster, node, transport } = target
+    const key = inventoryId(cluster.id, node.view.name)
+    const gate = gates.get(key) ?? createGate(CHANNELS)
+    gates.set(key, gate)
+    const visit = {
+      user: transport.user,
+      sudo: cluster.settings().sudo,
+      paths: node.observed.facts.tools?.paths ?? {},
+      run: (step: Step) => runStep(target, work, step),
+    }
+    const leave = await gate(new AbortController().signal)
+    finish(work, await item.take(visit).catch((error: unknown) => notCaptured('failed', messageOf(error))))
+    leave()
+  }
+
+  return {
+    /** Returns once the start is on disk. A node that is not connected is recorded as such, and nothing waits for it. */
+    capture(cluster: WatchedCluster, incident: Incident, name: string, what: 'usual' | 'bug-report'): void {
+      const { books, id: clusterId } = cluster
+      const node = cluster.node(name)
+      if (!node) throw new InputError(`${name} is not in ${cluster.settings().name}.`)
+      const inventory = readDoc(books.db, inventories, inventoryId(clusterId, name))
+      const known = rememberedIdentity(
+        node,
+        inventory?.bootId === node.observed.memory.boot.id ? inventory.instanceId : null,
+      )
+      const identity = identityItem(node, known, books.simulated)
+      const faults = [...incident.faults.filter((fault) => fault.node === name), ...node.view.findings]
+      const items =
+        what === 'bug-report'
+          ? [bugReport]
+          : [
+              ...itemsFor(
+                node,
+                faults.map(({ check }) => check),
+              ),
+              identity,
+            ]
+      const ids = { captureId: randomUUID(), incidentId: incident.id }
+      const names = items.map((item) => item.name)
+      books.record<CaptureBody>({
+        body: { type: 'evidence.started', ...ids, clusterId, node: name, names, identity: known },
+      })
+      problems.delete(incident.id)
+      const transport = transportOf(cluster, node)
+      const offline = notCaptured('not connected', 'The node was not connected. Capture again when it is back.')
+      for (const item of items) {
+        const work = { ...ids, books, name: item.name }
+        works.add(work)
+        if (transport) void take({ cluster, node, transport }, work, item)
+        else finish(work, item === identity ? identity.remembered(offline) : offline)
+      }
+    },
+    isRunning: (captureId: string): boolean => [...works].some((work) => work.captureId === captureId),
+    /** By incident: why its last capture could not be written. */
+    problems,
+    /** Keeps what has come so far, before the database closes. */
+    close(): void {
+      for (const work of works) {
+        const taken = work.stop?.()
+        const detail = 'Warroom was closed during the capture.'
+        // What has come of an identity is not yet its file.
+        const kept = taken?.output.length && taken.outcome === 'partial' && !work.name.endsWith('.json')
+        finish(work, kept ? { ...taken, reason: 'cut off', detail } : notCaptured('Warroom closed', detail))
+      }
+    },
+  }
+}

@@ -1,0 +1,99 @@
+// Journals which GPUs a node has, at each new boot and each new card.
+import { readIdentityFiles } from '../../core/evidence/instance-id.ts'
+import { cardOf, keyOf } from '../../core/hardware/cards.ts'
+import { cardChanges, type Inventory, inventories, inventoryId, type Sighting } from '../../core/hardware/inventory.ts'
+import type { Reboot } from '../../core/hardware/reboots.ts'
+import { gpusWereCounted } from '../../core/health/facts.ts'
+import { incidents } from '../../core/incidents/incident.ts'
+import { IDENTITY_SCRIPT } from '../evidence/identity.ts'
+import { runOnNode } from '../evidence/run.ts'
+import type { MonitoredNode } from '../fleet/monitor.ts'
+import type { WatchedCluster } from '../fleet/watched-cluster.ts'
+import { createGate } from '../ssh/gate.ts'
+import { readDoc, readDocs } from '../store/documents.ts'
+
+/** Each is a login, and a whole cluster is new at once. */
+const LOOKUPS_AT_ONCE = 8
+const LOOKUP = { script: IDENTITY_SCRIPT, deadlineS: 10, maxBytes: 65_536 }
+
+const isNews = (before: Inventory | undefined, seen: Sighting) =>
+  before?.bootId !== seen.bootId || cardChanges(before, seen).added.length > 0
+
+/** Returns the function that takes nodes as they are judged, and tells whether it wrote anything. */
+export function sightingRecorder(cluster: WatchedCluster) {
+  const { books, id: clusterId } = cluster
+  const settledAs = new Map<string, string>()
+  const instances = new Map<string, { bootId: string; id?: string | null }>()
+  const gate = createGate(LOOKUPS_AT_ONCE)
+  const inventoryOf = (node: string) => readDoc(books.db, inventories, inventoryId(clusterId, node))
+
+  async function lookUp(node: string): Promise<string | null> {
+    const leave = await gate(new AbortController().signal)
+    const transport = cluster.transport(node)
+    const ran = transport && (await runOnNode(transport, LOOKUP).ended)
+    leave()
+    return ran && readIdentityFiles(ran.output.toString()).instanceId
+  }
+
+  /** Undefined until the node has been asked, which is done while it is well, since a dead one cannot be. */
+  function instanceOf({ node, bootId }: Sighting): string | null | undefined {
+    const known = instances.get(node)
+    if (known?.bootId === bootId) return known.id
+    const asked: { bootId: string; id?: string | null } = { bootId }
+    instances.set(node, asked)
+    void lookUp(node).then((id) => {
+      asked.id = id
+    })
+    return undefined
+  }
+
+  function write(seen: Sighting, { observed: { facts, memory } }: MonitoredNode, now: number): void {
+    const before = inventoryOf(seen.node)
+    if (!isNews(before, seen)) return
+    // A colleague's clock may be ahead of this one.
+    books.record({ body: seen, occurredAt: Math.max(now, (before?.seenAt ?? 0) + 1) })
+    const { node, bootId, instanceId } = seen
+    const { added, removed } = cardChanges(before, seen)
+    const rebooted = before?.bootId !== bootId
+    if (!before || !(rebooted || removed.length > 0)) return
+    const occurredAt = (rebooted && memory.boot.reboot?.at) || now
+    const change = {
+      clusterId,
+      node,
+      bootId,
+      rebooted,
+      newInstanceId: before.instanceId && before.instanceId !== instanceId ? instanceId : null,
+      answering: facts.gpu && gpusWereCounted(facts) ? facts.gpu.gpus.length : null,
+      removed: removed.map(cardOf),
+      added,
+    }
+    for (const incident of readDocs(books.db, incidents, { clusterId, open: true, to: occurredAt + 1 })) {
+      if (incident.clusterId !== clusterId || !incident.nodes.includes(node)) continue
+      books.record<Reboot>({ body: { type: 'reboot.seen', incidentId: incident.id, ...change }, occurredAt })
+    }
+  }
+
+  return (nodes: MonitoredNode[], now: number): boolean => {
+    const due = nodes.flatMap((node) => {
+      const { name, facts, settled } = node.observed
+      if (!node.view.connected || !settled || !facts.host) return []
+      const { bootId } = facts.host
+      const gpus = (facts.gpu?.gpus ?? []).filter(keyOf).map(cardOf)
+      const state = [bootId, ...gpus.map(keyOf)].join()
+      if (settledAs.get(name) === state) return []
+      const seen: Sighting = { type: 'hardware.seen', clusterId, node: name, bootId, instanceId: null, gpus }
+      if (!isNews(inventoryOf(name), seen)) {
+        settledAs.set(name, state)
+        return []
+      }
+      const instanceId = instanceOf(seen)
+      return instanceId === undefined ? [] : { seen: { ...seen, instanceId }, node, state }
+    })
+    if (due.length === 0) return false
+    books.atomically(() => {
+      for (const { seen, node } of due) write(seen, node, now)
+    })
+    for (const { seen, state } of due) settledAs.set(seen.node, state)
+    return true
+  }
+}
