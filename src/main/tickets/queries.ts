@@ -7,7 +7,7 @@ import type { Database } from '../store/database.ts'
 import { type Filter, readDoc, readDocs } from '../store/documents.ts'
 
 /** What was recorded outside any cluster has no contract. */
-const versionsFor = (db: Database, clusterId: string | null): ContractVersion[] =>
+export const versionsFor = (db: Database, clusterId: string | null): ContractVersion[] =>
   clusterId === null ? [] : contractVersions(db, clusterId)
 
 /** Oldest first, without those withdrawn. A ticket is "open" to the filter until it is closed. */
