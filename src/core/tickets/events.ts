@@ -40,7 +40,7 @@ export const entry = z.discriminatedUnion('kind', [
   }),
   noted.extend({ kind: z.literal('paused'), wait: z.enum(WAITS) }),
   noted.extend({ kind: z.literal('severity'), severity: line('severity') }),
-  noted.extend({ kind: z.literal('escalated'), role: line('role') }),
+  noted.extend({ kind: z.literal('escalated'), role: line('role'), sent: messageText.default('') }),
   noted.extend({ kind: z.enum(['resumed', 'replaced', 'fixed', 'closed', 'reopened']) }),
 ])
 

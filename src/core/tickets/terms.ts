@@ -72,7 +72,7 @@ export const support = z.strictObject({
 })
 
 const step = z.strictObject({
-  role: text.describe('Such as Duty manager.'),
+  role: text.regex(/^\P{Cc}*$/u, 'Write the role on one line.').describe('Such as Duty manager.'),
   contact: text.optional().describe('A name, an e-mail address or a telephone number.'),
   noReplyFor: duration.optional().describe('Falls due after this long with no reply from a person.'),
   unfixedFor: duration.optional().describe('Falls due this long after filing, if it is not fixed.'),

@@ -1,5 +1,37 @@
 import type { ClusterView } from '../../../core/fleet/views.ts'
+import { standingText, toneOf } from '../../../core/tickets/clock-words.ts'
+import { CLOCK_LABELS, ticketName } from '../../../core/tickets/words.ts'
+import { Problem } from '../../ui/Problem.tsx'
+import { useQuery } from '../../ui/use-query.ts'
+import { SupportNow } from './SupportNow.tsx'
+import { showTicket } from './show-ticket.ts'
+import { ToneIcon } from './ToneIcon.tsx'
+import { useBeat } from './use-tickets.ts'
+import './ticket.css'
 
-export function SupportClock(_props: { cluster: ClusterView }) {
-  return null
+export function SupportClock({ cluster }: { cluster: ClusterView }) {
+  const { now, revision } = useBeat(cluster)
+  const { data, error } = useQuery('tickets.urgent', { clusterId: cluster.id }, revision)
+  const urgent = data?.urgent
+  const clock = urgent?.clock
+  const what = clock && `${urgent.nodes || ticketName(urgent)} ${CLOCK_LABELS[clock.name].toLowerCase()}`
+  return (
+    <>
+      <Problem message={error && 'Ticket clocks cannot be read'} />
+      {data?.support && <SupportNow support={data.support} />}
+      {clock && (
+        <button
+          type="button"
+          className={`chip urgent-clock tone-${toneOf(clock, now)}`}
+          aria-label={`Most urgent clock: ${what}, ${standingText(clock, now)}`}
+          title={`${ticketName(urgent)}: ${urgent.title}`}
+          onClick={() => showTicket(urgent)}
+        >
+          <ToneIcon clock={clock} now={now} />
+          <span className="clip">{what}</span>
+          <strong className="figures">{standingText(clock, now)}</strong>
+        </button>
+      )}
+    </>
+  )
 }
