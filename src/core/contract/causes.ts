@@ -80,7 +80,8 @@ export function causesOf(issues: Issue[], base: Path = []): Cause[] {
     if (issue.code === 'invalid_key') return [{ path, cause: issue.issues[0]?.message ?? issue.message }]
     if (['invalid_type', 'invalid_union', 'invalid_value'].includes(issue.code)) {
       if (issue.input === null) return [{ path, cause: 'It has no value. Give it one, or remove it.' }]
-      if (issue.input === undefined) return misspelt.has(String(path)) ? [] : [{ path, cause: 'This key is missing.' }]
+      if (issue.input === undefined)
+        return misspelt.has(String(path)) ? [] : [{ path, cause: 'This is missing, and must be given.' }]
     }
     const meant = issue.code === 'invalid_union' ? issue.errors.find(wasMeant) : undefined
     return meant ? causesOf(meant, path) : [{ path, cause: issue.message }]

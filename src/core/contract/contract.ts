@@ -10,17 +10,14 @@ const text = z.string().trim().min(1).max(200)
 export const contractSchema = z
   .strictObject({
     provider: text,
-    /** Who we are to the provider, for tickets and letters. */
-    customer: text.optional(),
-    /** The provider's number for the contract or the account. */
-    reference: z.coerce.string().max(200).optional(),
+    customer: text.optional().describe('Who we are to the provider, for tickets and letters.'),
+    reference: text.optional().describe("The provider's number for the contract or the account."),
     currency: z
       .string()
       .trim()
       .toUpperCase()
       .regex(/^[A-Z]{3}$/, 'Use a three-letter currency code, such as USD.'),
-    /** Where a month starts and ends. */
-    timeZone,
+    timeZone: timeZone.describe('Where a month starts and ends.'),
     nodes: z.int().min(1).max(100_000),
     pricePerNodeHour: z.number().min(0).max(1e9),
     ...supportTerms,

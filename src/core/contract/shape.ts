@@ -3,15 +3,16 @@ import { z } from 'zod'
 import { contractSchema } from './contract.ts'
 
 export type Path = (string | number)[]
-export type Shape = z.core.JSONSchema.JSONSchema
+type Shape = z.core.JSONSchema.JSONSchema
 
+const NONE: Shape[] = []
 let root: Shape | undefined
 
 const asShape = (value: unknown): Shape | undefined =>
   typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Shape) : undefined
 
 /** The alternatives of a union, or else the shape itself. */
-export function branchesOf(shape: Shape): Shape[] {
+function branchesOf(shape: Shape): Shape[] {
   if (Array.isArray(shape.type)) return shape.type.map((type) => ({ ...shape, type }))
   return (shape.anyOf ?? shape.oneOf)?.flatMap(branchesOf) ?? [shape]
 }
@@ -24,7 +25,7 @@ function childOf(shape: Shape, step: string | number): Shape | undefined {
 export function shapesAt(path: Path): Shape[] {
   root ??= z.toJSONSchema(contractSchema, { io: 'input', unrepresentable: 'any' })
   return path.reduce<Shape[]>(
-    (shapes, step) => shapes.flatMap((shape) => childOf(shape, step) ?? []).flatMap(branchesOf),
+    (shapes, step) => shapes.flatMap((shape) => childOf(shape, step) ?? NONE).flatMap(branchesOf),
     [root],
   )
 }

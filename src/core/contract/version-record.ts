@@ -31,6 +31,9 @@ export type VersionRecord = Doc & {
 const describe = ({ body }: JournalEvent<VersionBody>): string =>
   body.type === 'contract.saved' ? `# Holds from ${utcText(body.effectiveFrom)}\n${body.text}` : 'Withdrawn'
 
+/** The contract in one side of a conflict, or null where that side withdrew it. */
+export const rivalText = (described: string): string | null => /\n(.*)/s.exec(described)?.[1] ?? null
+
 export const versionRecords: Aggregate<VersionBody, VersionRecord> = {
   kind: 'contract',
   prefix: 'contract',

@@ -11,7 +11,7 @@ import {
   parseDocument,
 } from 'yaml'
 import { type ContractProblem, shown } from './problem.ts'
-import { type Path, shapesAt } from './shape.ts'
+import { keysAt, type Path, shapesAt } from './shape.ts'
 
 /** Twenty times a long contract, and small enough to check at every keystroke. */
 export const MAX_CONTRACT_BYTES = 100 * 1024
@@ -44,6 +44,8 @@ export const parseYaml = (text: string, lineCounter?: LineCounter): Document =>
 
 export const keyOf = (key: unknown): string => String(isScalar(key) ? (key.source ?? key.value) : key)
 
+export const isBlank = (node: unknown): boolean => node == null || (isScalar(node) && node.value === null)
+
 type Reading = { value: unknown; lineOf(path: Path): number } | { problems: ContractProblem[] }
 
 export function readYaml(text: string): Reading {
@@ -66,8 +68,8 @@ export function readYaml(text: string): Reading {
   const lines = new Map<string, number>()
   const aliasLines: number[] = []
 
-  function walk(node: unknown, path: Path, line: number): void {
-    const refuse = (cause: string) => void problems.push({ line, path, cause })
+  function walk(node: unknown, path: Path, line: number): undefined {
+    const refuse = (cause: string): undefined => void problems.push({ line, path, cause })
     const earlier = lines.get(JSON.stringify(path))
     if (earlier) return refuse(`This key is already on line ${earlier}. Keep one of the two.`)
     lines.set(JSON.stringify(path), line)
@@ -84,6 +86,8 @@ export function readYaml(text: string): Reading {
         if (isScalar(key) && keyOf(key) !== '__proto__') walk(value, [...path, keyOf(key)], lineOfNode(key))
         else problems.push({ line: lineOfNode(key), path, cause: 'This cannot be a key. Use a plain name.' })
       }
+      // A clause with no value is one left out, as when every item of its list is commented out.
+      node.items = node.items.filter(({ key, value }) => !isBlank(value) || !keysAt(path).includes(keyOf(key)))
     } else if (isScalar(node) && node.value !== null && typeof node.value !== 'string') {
       // Read as numbers, the account 007123 and the telephone +4930123 would lose their first characters.
       const shapes = shapesAt(path)
