@@ -1,9 +1,8 @@
 // The window, on the practice cluster.
-import { AxeBuilder } from '@axe-core/playwright'
 import type { Page } from '@playwright/test'
 import { expect, test } from './app.ts'
+import { button, expectAccessible, runCommand } from './window-steps.ts'
 
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
 const tiles = (page: Page) => page.getByRole('toolbar', { name: 'Node grid' }).getByRole('button')
 const tile = (page: Page, name: string) => page.getByRole('button', { name: new RegExp(`^${name},`) })
 const inspector = (page: Page) => page.getByRole('complementary')
@@ -13,21 +12,6 @@ async function startPractice(page: Page): Promise<void> {
   await button(page, 'Try the practice cluster').click()
   await expect(tile(page, 'gpu-017')).toHaveAccessibleName(/Fault.*Xid 79/)
   await expect(tile(page, 'gpu-064')).toHaveAccessibleName(/Healthy/)
-}
-
-async function runCommand(page: Page, words: string): Promise<void> {
-  await page.keyboard.press('ControlOrMeta+k')
-  await page.keyboard.type(words)
-  await page.keyboard.press('Enter')
-}
-
-async function expectAccessible(page: Page): Promise<void> {
-  // The default mode opens a second page, which Electron does not allow.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))).toEqual(
-    [],
-  )
 }
 
 test('the first start explains a host list as it is typed', async ({ launch }) => {
@@ -51,6 +35,7 @@ test('a fault leads to its GPU and evidence, and can be copied, muted and cleare
   const { app, page } = await launch()
   await startPractice(page)
   await expect(page.getByRole('region', { name: 'Practice cluster, simulated' })).toBeVisible()
+  await expect(attention(page).getByRole('button', { name: /gpu-017/ })).toContainText(/INC-\w+/)
   await attention(page)
     .getByRole('button', { name: /gpu-017/ })
     .click()
@@ -77,6 +62,15 @@ test('a fault leads to its GPU and evidence, and can be copied, muted and cleare
   await expect(attention(page)).not.toContainText('gpu-029')
   await button(page, 'Unmute').click()
   await expect(attention(page)).toContainText('gpu-029')
+
+  await tile(page, 'gpu-017').click()
+  await button(page, 'Open incident').click()
+  await button(page, 'Evidence and action').first().click()
+  await expect(page.getByRole('dialog')).toContainText('Recommended')
+  await page.keyboard.press('Escape')
+  await button(page, 'Resolve').click()
+  await expect(page.getByRole('dialog')).toContainText('gpu-017 is still faulty')
+  await button(page, 'Cancel').click()
 
   await runCommand(page, 'xid 79')
   await expect(xid).toBeVisible()

@@ -20,9 +20,7 @@ export function Conflicts(props: IncidentProps) {
       <div className="row">
         <GitCompareArrows size={14} />
         <h2>Conflicting edits</h2>
-        <p className="note">
-          Made on two computers. The first version stands until someone chooses, or edits it again.
-        </p>
+        <p className="note">Made on two computers. The upper one stands until someone chooses, or edits it again.</p>
       </div>
       {incident.conflicts.map((conflict) => (
         <fieldset key={JSON.stringify(conflict)} className="stack tight">

@@ -18,7 +18,7 @@ import {
   User,
   X,
 } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { TimelineEntry } from '../../../core/journal/aggregate.ts'
 import { utcClock, utcTime } from '../../ui/format.ts'
 import { ScrollBox } from '../../ui/ScrollBox.tsx'
@@ -71,6 +71,12 @@ export function Entry({ entry, ...props }: IncidentProps & { entry: TimelineEntr
   const { id, at, kind, title, text, author } = entry
   const isNote = kind === 'note' && id in props.incident.heads
   const correcting = useDrafts(({ drafts }) => isNote && id in drafts)
+  const correct = useRef<HTMLButtonElement>(null)
+  const wasCorrecting = useRef(false)
+  useEffect(() => {
+    if (wasCorrecting.current) correct.current?.focus()
+    wasCorrecting.current = correcting
+  }, [correcting])
   const Icon = ICONS.get(kind) ?? Circle
   return (
     <li className="entry" data-kind={kind} data-entry={id}>
@@ -93,10 +99,19 @@ export function Entry({ entry, ...props }: IncidentProps & { entry: TimelineEntr
             <p className="entry-text">{text}</p>
           ))}
         <div className="row note">
-          {author && <span className="clip">{isNote ? `Note by ${author}` : author}</span>}
+          {author && (
+            <span className="clip">
+              {isNote ? `Note by ${author}` : `${kind === 'fault' ? 'Seen' : 'Recorded'} by ${author}`}
+            </span>
+          )}
           {kind === 'fault' && <Faults {...props} entry={entry} />}
           {isNote && !correcting && (
-            <button type="button" className="link" onClick={() => keepDraft(id, { text, when: utcTime(at) })}>
+            <button
+              type="button"
+              ref={correct}
+              className="link"
+              onClick={() => keepDraft(id, { text, when: utcTime(at) })}
+            >
               Correct
             </button>
           )}

@@ -3,6 +3,8 @@ import { nodeList } from '../../../core/incidents/node-list.ts'
 import { useClock } from '../../ui/clock.ts'
 import { figure, utcClock } from '../../ui/format.ts'
 import { ScrollBox } from '../../ui/ScrollBox.tsx'
+import { currentNodes, useFleet } from '../fleet/store.ts'
+import { conditionOf } from './condition.ts'
 import { Entry } from './Entry.tsx'
 import { NoteBox } from './NoteBox.tsx'
 import type { IncidentProps } from './props.ts'
@@ -16,12 +18,15 @@ const PAGE = 200
 function Now({ incident: { faulty, faults } }: Pick<IncidentProps, 'incident'>) {
   const clock = useClock(({ now }) => utcClock(now).slice(0, 5))
   const action = faults.find((fault) => fault.action && faulty.includes(fault.node))?.action
+  const condition = conditionOf({ nodes: faulty, faulty }, useFleet(currentNodes))
   return (
     <li className="entry" data-kind="now">
       <time className="mono">{clock}</time>
       <span className="entry-icon" />
       <div className="entry-words">
-        <strong>Now: {nodeList(faulty)} still faulty</strong>
+        <strong>
+          {condition?.text}: {nodeList(faulty)}
+        </strong>
         {action && <p className="entry-text">{action}</p>}
       </div>
     </li>

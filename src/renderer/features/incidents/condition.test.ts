@@ -6,7 +6,7 @@ const fleet = [aNode('fine'), aNode('down', { state: 'unreachable' }), aNode('lo
 const text = (nodes: string[], faulty: string[] = []) => conditionOf({ nodes, faulty }, fleet)?.text
 
 test('a node is faulty if the record or the fleet says so', () => {
-  expect([text(['lost'], ['lost']), text(['down', 'fine'])]).toEqual(['Still faulty', 'Still faulty: 1 of 2'])
+  expect([text(['lost'], ['lost']), text(['down', 'fine'])]).toEqual(['Faulty when last seen', 'Still faulty: 1 of 2'])
 })
 
 test('a node that is not seen has not recovered', () => {

@@ -20,8 +20,10 @@ export function conditionOf(incident: Members, fleet: NodeView[]): Condition | n
   if (nodes.length === 0) return null
   const some = (amount: number, words: string) =>
     amount === nodes.length ? words : `${words}: ${figure(amount)} of ${figure(nodes.length)}`
-  const faulty = stillFaulty(incident, fleet).length
-  if (faulty > 0) return { state: 'critical', text: some(faulty, 'Still faulty') }
+  const faulty = stillFaulty(incident, fleet)
+  const seen = new Set(fleet.filter(({ state }) => state !== 'unknown').map(({ name }) => name))
+  const words = faulty.some((name) => seen.has(name)) ? 'Still faulty' : 'Faulty when last seen'
+  if (faulty.length > 0) return { state: 'critical', text: some(faulty.length, words) }
   const working = new Set(fleet.filter(isWorking).map(({ name }) => name))
   const unseen = nodes.filter((name) => !working.has(name)).length
   return unseen > 0 ? { state: 'unknown', text: some(unseen, 'Not seen') } : { state: 'healthy', text: 'No fault now' }
