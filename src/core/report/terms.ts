@@ -29,7 +29,7 @@ const exitRight = z
   .strictObject({
     curePeriod: duration
       .optional()
-      .describe('We may leave when a ticket is still not fixed this long after it was filed, around the clock.'),
+      .describe('We may leave when a ticket stays unfixed this long, around the clock, not counting waits for us.'),
     cureSeverities: z
       .array(z.string().trim().min(1).max(100))
       .min(1)

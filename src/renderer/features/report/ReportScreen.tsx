@@ -1,5 +1,120 @@
+import { Download } from 'lucide-react'
+import { useState } from 'react'
 import type { ClusterView } from '../../../core/fleet/views.ts'
+import { type ReportHeading, SECTIONS } from '../../../core/report/api.ts'
+import { addMonths, MAX_MONTHS, monthName } from '../../../core/report/months.ts'
+import { showScreen } from '../../app/navigation.ts'
+import { useClock } from '../../ui/clock.ts'
+import { call } from '../../ui/engine.ts'
+import { Select } from '../../ui/Field.tsx'
+import { dotted } from '../../ui/format.ts'
+import { Problem } from '../../ui/Problem.tsx'
+import { useAction } from '../../ui/use-action.ts'
+import { useQuery } from '../../ui/use-query.ts'
+import { SectionPanel } from './SectionPanel.tsx'
+import './report.css'
 
-export function ReportScreen(_props: { cluster: ClusterView }) {
-  return null
+type Months = Pick<ReportHeading, 'first' | 'last'>
+
+const FORMATS = [
+  ['markdown', 'Markdown'],
+  ['pdf', 'PDF'],
+] as const
+
+function MonthChoice({
+  months: { first, last },
+  thisMonth,
+  onChange,
+}: {
+  months: Months
+  thisMonth: string
+  onChange: (months: Months) => void
+}) {
+  const options = Array.from({ length: MAX_MONTHS }, (_, back) => addMonths(thisMonth, -back)).map((value) => ({
+    value,
+    label: monthName(value),
+  }))
+  return (
+    <div className="row report-months">
+      <Select
+        label="First month"
+        value={first}
+        options={options}
+        onChange={(month) => onChange({ first: month, last: month > last ? month : last })}
+      />
+      to
+      <Select
+        label="Last month"
+        value={last}
+        options={options}
+        onChange={(month) => onChange({ first: month < first ? month : first, last: month })}
+      />
+    </div>
+  )
+}
+
+function Report({ cluster, usual }: { cluster: ClusterView; usual: ReportHeading }) {
+  const [months, setMonths] = useState<Months>({ first: usual.first, last: usual.last })
+  const request = { clusterId: cluster.id, ...months }
+  // Not the cluster's revision: in a storm of faults, months of records would be read again every second.
+  const minute = useClock(({ now }) => Math.floor(now / 60_000))
+  const { data: heading } = useQuery('report.heading', request, minute)
+  const { run, error } = useAction()
+  const [path, setPath] = useState<string>()
+  const save = (format: 'markdown' | 'pdf') =>
+    run(async () => setPath((await call('report.save', { ...request, format }))?.path))
+  return (
+    <>
+      <header className="row wraps">
+        <div className="report-title">
+          <h1>Provider report</h1>
+          <p className="note">
+            {heading &&
+              dotted([
+                cluster.simulated && 'Simulated',
+                heading.provider,
+                heading.versions.length > 0 && `Contract v${heading.versions.join(', v')}`,
+                `Months in ${heading.timeZone}`,
+              ])}
+          </p>
+        </div>
+        <MonthChoice months={months} thisMonth={usual.thisMonth} onChange={setMonths} />
+        {FORMATS.map(([format, label]) => (
+          <button key={format} type="button" className="button" onClick={() => save(format)}>
+            <Download size={13} />
+            Save as {label}
+          </button>
+        ))}
+      </header>
+      <Problem message={error} />
+      {path && !error && (
+        <p className="note" role="status">
+          Saved to {path}
+        </p>
+      )}
+      {heading?.provider === null && (
+        <div className="panel inset row">
+          No contract was in force in these months, so nothing is measured against a target.
+          <button type="button" className="button small push" onClick={() => showScreen('contract')}>
+            Enter the contract
+          </button>
+        </div>
+      )}
+      <div className="report-sections">
+        {SECTIONS.map((section) => (
+          <SectionPanel key={section} request={{ ...request, section }} revision={minute} />
+        ))}
+      </div>
+    </>
+  )
+}
+
+export function ReportScreen({ cluster }: { cluster: ClusterView }) {
+  const { data, error } = useQuery('report.heading', { clusterId: cluster.id }, 0)
+  return (
+    <div className="stack report">
+      {data ? <Report key={cluster.id} cluster={cluster} usual={data} /> : <h1>Provider report</h1>}
+      <Problem message={error} />
+    </div>
+  )
 }

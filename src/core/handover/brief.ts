@@ -1,0 +1,188 @@
+// The handover brief. It is lists and short lines, with no table, so that it reads on a phone, rendered or not.
+import { nodeList } from '../incidents/node-list.ts'
+import type { TimelineEntry } from '../journal/aggregate.ts'
+import { nextRung } from '../tickets/ladder.ts'
+import type { TicketView } from '../tickets/view.ts'
+import { CLOCK_LABELS, ticketName } from '../tickets/words.ts'
+import { plural } from '../words.ts'
+import { clipped } from './conflicts.ts'
+import { blocks, bullets, code, plain, quote, SIMULATED } from './markdown.ts'
+import type { NodeFacts, NodeTrouble } from './node-facts.ts'
+import { fullTime, inZones } from './times.ts'
+
+export type BriefIncident = {
+  id: string
+  title: string
+  owner: string | null
+  at: number
+  nodes: string[]
+  /** The latest, oldest first. */
+  notes: TimelineEntry[]
+}
+
+export type BriefTicket = Pick<
+  TicketView,
+  'id' | 'number' | 'incidentId' | 'severity' | 'owes' | 'nextMove' | 'clocks' | 'unclocked' | 'ladder' | 'replies'
+>
+
+export type ClaimDue = { month: string; standing: string; deadline: number | null }
+
+/** The first of a list, and how many there are in all. */
+export type Some<Item> = { items: Item[]; total: number }
+
+export type BriefFacts = {
+  clusterName: string | null
+  simulated: boolean
+  author: string
+  now: number
+  provider: { name: string; timeZone: string } | null
+  incidents: Some<BriefIncident>
+  tickets: Some<BriefTicket>
+  nodes: NodeFacts
+  muted: { nodes: string[]; finding: string; reason: string; author: string; until: number }[]
+  claims: ClaimDue[]
+  conflicts: number
+}
+
+/** A time in every zone, one to a line, under the list item before it. */
+type When = (at: number) => string
+
+const NOTE_CHARS = 1000
+const NODE_LINES = 40
+
+const hosts = (nodes: string[]) => code(nodeList(nodes))
+
+const rest = (shown: number, total: number) =>
+  total > shown && `${(total - shown).toLocaleString('en')} more are left out here, and are in the log.`
+
+function incidentText({ id, title, owner, at, nodes, notes }: BriefIncident, when: When): string {
+  return blocks(
+    `### ${plain(`${id}: ${title}`)}`,
+    bullets([
+      `Owner: ${owner === null ? '**nobody**' : plain(owner)}`,
+      nodes.length > 0 && `Nodes: ${hosts(nodes)}`,
+      `Started:${when(at)}`,
+      ...notes.map(
+        (note) =>
+          `Note by ${plain(note.author)}, ${fullTime(note.at)}:\n${quote(clipped(note.text, NOTE_CHARS), '  ')}`,
+      ),
+    ]),
+  )
+}
+
+function ticketText(ticket: BriefTicket, now: number, when: When): string {
+  const { incidentId, severity, owes, nextMove, clocks, unclocked, ladder, replies } = ticket
+  const deadlines = clocks
+    .filter(({ endedAt }) => endedAt === null)
+    .map(({ name, state, dueAt }) => {
+      if (dueAt === null) return `${CLOCK_LABELS[name]}: paused, with no deadline until the wait ends`
+      return `${CLOCK_LABELS[name]} ${state === 'overdue' ? 'is **overdue**, and was due' : 'is due'}:${when(dueAt)}`
+    })
+  const rung = nextRung(ladder, now)
+  const last = replies.findLast(({ automatic }) => !automatic)
+  return blocks(
+    `### ${plain(`${ticketName(ticket)}, for ${incidentId}${severity === null ? '' : ` (${severity})`}`)}`,
+    bullets([
+      `**${owes === 'us' ? 'We owe' : 'The provider owes'} the next move:** ${plain(nextMove)}`,
+      ...deadlines,
+      unclocked && plain(unclocked),
+      rung !== undefined && rung.dueAt !== null && `Escalate to ${plain(rung.role)} from:${when(rung.dueAt)}`,
+      last &&
+        `Last reply, from ${last.from === 'us' ? 'us' : 'the provider'}, ${fullTime(last.at)}` +
+          (last.text.trim() && `:\n${quote(clipped(last.text, NOTE_CHARS), '  ')}`),
+    ]),
+  )
+}
+
+const troubleList = (troubles: NodeTrouble[]) =>
+  blocks(
+    bullets(
+      troubles
+        .slice(0, NODE_LINES)
+        .map(({ nodes, why, since }) => `${hosts(nodes)}: ${plain(why)}. Since ${fullTime(since)}`),
+    ),
+    rest(NODE_LINES, troubles.length),
+  )
+
+function sourceText({ recorded }: NodeFacts): string | false {
+  if (!recorded) return false
+  if (recorded.until === null) return 'These nodes have never been observed, so their state is **unknown**.'
+  return `This is from the record, and not a live reading. The nodes were last observed at ${fullTime(recorded.until)}.`
+}
+
+function sparesText({ recorded, spares: { ready, notReady } }: NodeFacts): string {
+  if (ready.length + notReady.length === 0) return 'No node is marked as a spare.'
+  return bullets([
+    `${ready.length} of ${ready.length + notReady.length} ${recorded ? 'with no fault on record' : 'usable'}` +
+      (ready.length > 0 ? `: ${hosts(ready)}` : ''),
+    notReady.length > 0 && `Faulty or unread: ${hosts(notReady)}`,
+  ])
+}
+
+function nodesText({ nodes, muted }: BriefFacts): string {
+  const mutes = muted
+    .slice(0, NODE_LINES)
+    .map(
+      ({ nodes: on, finding, reason, author, until }) =>
+        `${hosts(on)}: ${code(finding)}, muted by ${plain(author)} until ${fullTime(until)}\n${quote(reason, '  ')}`,
+    )
+  return blocks(
+    '## Unusable nodes',
+    sourceText(nodes),
+    troubleList(nodes.unusable) || 'None is known.',
+    nodes.unknown.length > 0 && blocks('## Nodes in an unknown state', troubleList(nodes.unknown)),
+    mutes.length > 0 && blocks('## Muted findings', bullets(mutes), rest(NODE_LINES, muted.length)),
+    '## Spares left',
+    sparesText(nodes),
+  )
+}
+
+function claimsText({ claims, provider }: BriefFacts, when: When): string {
+  if (claims.length === 0) return provider ? 'None is due.' : 'There is no contract, so none can be worked out.'
+  return bullets(
+    claims.map(
+      ({ month, standing, deadline }) =>
+        `${plain(month)}: ${plain(standing)}${deadline === null ? '' : ` Claim by:${when(deadline)}`}`,
+    ),
+  )
+}
+
+export function briefMarkdown(
+  facts: BriefFacts,
+  { zone, judgement }: { zone: string | null; judgement: string },
+): string {
+  const { clusterName, simulated, author, now, provider, incidents, tickets, nodes, conflicts } = facts
+  const when: When = (at) =>
+    inZones(at, [zone, provider?.timeZone ?? null])
+      .map((time) => `\n  - ${plain(time)}`)
+      .join('')
+  const unusable = new Set(nodes.unusable.flatMap((trouble) => trouble.nodes)).size
+  const unknown = nodes.unknown.flatMap((trouble) => trouble.nodes).length
+  const counts = [
+    plural(incidents.total, 'open incident'),
+    plural(tickets.total, 'open ticket'),
+    `${plural(unusable, 'node')} known to be unusable`,
+    ...(unknown > 0 ? [`${unknown.toLocaleString('en')} in an unknown state`] : []),
+  ]
+  const text = blocks(
+    `# Handover${clusterName === null ? '' : `: ${plain(clusterName)}`}${simulated ? ' (simulated)' : ''}`,
+    simulated && SIMULATED,
+    bullets([
+      `**${counts.join(', ')}**`,
+      conflicts > 0 && `${plural(conflicts, 'conflicting edit')} to settle`,
+      provider && `Provider: ${plain(provider.name)}, whose time zone is ${plain(provider.timeZone)}`,
+      `Written by ${plain(author)}:${when(now)}`,
+    ]),
+    judgement.trim() !== '' && blocks('## Read this first', quote(judgement)),
+    '## Open incidents',
+    blocks(...incidents.items.map((incident) => incidentText(incident, when))) || 'None.',
+    rest(incidents.items.length, incidents.total),
+    '## Tickets',
+    blocks(...tickets.items.map((ticket) => ticketText(ticket, now, when))) || 'None is open.',
+    rest(tickets.items.length, tickets.total),
+    nodesText(facts),
+    '## Claims due',
+    claimsText(facts, when),
+  )
+  return `${text}\n`
+}

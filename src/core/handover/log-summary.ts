@@ -1,0 +1,60 @@
+import { writtenAt } from '../journal/clock.ts'
+import type { LogRow } from './log-rows.ts'
+
+export type Tally = { name: string; events: number }
+
+/** What a person sees of a log before sending or importing it. */
+export type LogSummary = {
+  events: number
+  /** When the first and the last were written. */
+  span: { from: number; to: number } | null
+  clusters: { id: string; name: string; hosts: string }[]
+  topics: Tally[]
+  authors: Tally[]
+}
+
+const LISTED = 30
+
+const TOPICS = new Map([
+  ['cluster', 'Cluster settings'],
+  ['contract', 'Contract'],
+  ['incident', 'Incidents and notes'],
+  ['ticket', 'Tickets'],
+  ['claim', 'Claims'],
+  ['evidence', 'Evidence records'],
+  ['observation', 'Faults and warnings'],
+  ['finding', 'Mutes and clearances'],
+  ['node', 'Node states'],
+  ['period', 'Observed time'],
+])
+
+function topicOf({ type }: LogRow): string {
+  const [prefix = ''] = type.split('.')
+  return TOPICS.get(prefix) ?? prefix.charAt(0).toUpperCase() + prefix.slice(1)
+}
+
+function tally(rows: LogRow[], nameOf: (row: LogRow) => string): Tally[] {
+  const all = [...Map.groupBy(rows, nameOf)]
+    .map(([name, same]) => ({ name, events: same.length }))
+    .sort((a, b) => b.events - a.events)
+  const rest = all.slice(LISTED).reduce((sum, { events }) => sum + events, 0)
+  return rest > 0 ? [...all.slice(0, LISTED), { name: 'Others', events: rest }] : all
+}
+
+/** Takes rows in clock order. */
+export function summarise(rows: LogRow[]): LogSummary {
+  const clusters = new Map<string, LogSummary['clusters'][number]>()
+  for (const { body } of rows.filter(({ type }) => type === 'cluster.saved')) {
+    const { clusterId: id, settings } = JSON.parse(body)
+    const { name, hosts } = settings ?? {}
+    if ([id, name, hosts].every((part) => typeof part === 'string')) clusters.set(id, { id, name, hosts })
+  }
+  const [first, last] = [rows[0], rows.at(-1)]
+  return {
+    events: rows.length,
+    span: first && last ? { from: writtenAt(first.clock), to: writtenAt(last.clock) } : null,
+    clusters: [...clusters.values()].slice(0, LISTED),
+    topics: tally(rows, topicOf),
+    authors: tally(rows, ({ author }) => author),
+  }
+}

@@ -1,0 +1,93 @@
+import { isUtf8 } from 'node:buffer'
+import { clusters } from '../../core/fleet/cluster-record.ts'
+import type { Imported } from '../../core/handover/api.ts'
+import { type ReadLog, readLog, refusal } from '../../core/handover/log-file.ts'
+import { mergeTwins } from '../incidents/actions.ts'
+import type { Books } from '../store/books.ts'
+import type { Database } from '../store/database.ts'
+import { docsInConflict, readDoc } from '../store/documents.ts'
+import { EVENT_COLUMNS, type EventRow } from '../store/event-rows.ts'
+import { mergeEvents, originOf } from '../store/journal.ts'
+import { statement } from '../store/statement.ts'
+
+const PRACTICE_ID = 'practice'
+
+/** The events are looked at too, because a header is easily edited. */
+function keepPracticeApart({ db, simulated }: Books, log: ReadLog): void {
+  const cause = simulated
+    ? 'this is the record of a real cluster, which cannot enter the practice cluster'
+    : 'this is the record of the practice cluster, which is simulated and cannot enter real books'
+  if (log.simulated !== simulated) throw refusal(log.name, 1, cause)
+  const practiceHosts = readDoc(db, clusters, PRACTICE_ID)?.settings.hosts
+  for (const [at, { type, body }] of log.rows.entries()) {
+    const { clusterId, settings } = JSON.parse(body)
+    if (typeof clusterId === 'string' && (clusterId === PRACTICE_ID) !== simulated) {
+      throw refusal(log.name, log.lines[at], cause)
+    }
+    if (practiceHosts && type === 'cluster.saved' && settings?.hosts !== practiceHosts) {
+      throw refusal(log.name, log.lines[at], "the practice cluster's hosts are fixed, and this would change them")
+    }
+  }
+}
+
+/** Reads a log and holds it to these books. Writes nothing. */
+export function openLog(books: Books, name: string, content: Uint8Array): ReadLog {
+  const text = new TextDecoder().decode(content)
+  const log = readLog(name, text, Date.now())
+  if (!isUtf8(content)) {
+    const line = text.slice(0, text.indexOf('\ufffd')).split('\n').length
+    throw refusal(name, line, 'the text is not UTF-8, so something has changed the file since it was exported')
+  }
+  keepPracticeApart(books, log)
+  return log
+}
+
+const CONTENT = ['clock', 'author', 'occurredAt', 'type', 'version', 'supersedes', 'body'] as const
+
+/**
+ * The events that these books lack. A copied data folder goes on numbering its events under the original's name, so
+ * two events can claim one origin and sequence. An event is known by its id, so the newcomer is kept whole, under an
+ * origin of its own. `forks` has the origin that each such event came with.
+ */
+export function newsIn(db: Database, log: ReadLog): { rows: EventRow[]; forks: string[] } {
+  const byId = statement<EventRow>(db, `SELECT ${EVENT_COLUMNS} FROM events WHERE id = ?`)
+  const byPlace = statement(db, 'SELECT 1 FROM events WHERE origin = ? AND sequence = ?')
+  const fresh = new Map<string, EventRow>()
+  const places = new Set<string>()
+  const forks: string[] = []
+  for (const [at, row] of log.rows.entries()) {
+    const held = fresh.get(row.id) ?? byId.get(row.id)
+    const changed = held && CONTENT.find((field) => held[field] !== row[field])
+    if (changed) {
+      const cause = `event ${row.id} is already known with a different "${changed}", so one copy has been edited`
+      throw refusal(log.name, log.lines[at], cause)
+    }
+    if (held) continue
+    const place = `${row.origin} ${row.sequence}`
+    const taken = places.has(place) || byPlace.get(row.origin, row.sequence) !== undefined
+    if (taken) forks.push(row.origin)
+    places.add(place)
+    fresh.set(row.id, taken ? { ...row, origin: `${row.origin.slice(0, 64)}~${row.id}` } : row)
+  }
+  return { rows: [...fresh.values()], forks }
+}
+
+/** Adds all of the log's news or none. */
+export function importLog(books: Books, log: ReadLog): Imported {
+  const { db } = books
+  return books.atomically(() => {
+    const { rows, forks } = newsIn(db, log)
+    const added = mergeEvents(db, rows)
+    // These books are one of the copies, and from now on number their events under a name of their own.
+    if (forks.includes(originOf(db))) {
+      statement(db, `UPDATE meta SET value = lower(hex(randomblob(16))) WHERE key = 'origin'`).run()
+    }
+    return {
+      events: log.rows.length,
+      added,
+      joined: added > 0 ? mergeTwins(books) : 0,
+      forked: forks.length,
+      conflicts: docsInConflict(db).flatMap(({ conflicts = [] }) => conflicts).length,
+    }
+  })
+}

@@ -1,0 +1,68 @@
+import { TriangleAlert } from 'lucide-react'
+import type { ClusterView } from '../../../core/fleet/views.ts'
+import type { ConflictView } from '../../../core/handover/conflicts.ts'
+import { showScreen } from '../../app/navigation.ts'
+import { dotted, utcTime } from '../../ui/format.ts'
+import { Problem } from '../../ui/Problem.tsx'
+import { useQuery } from '../../ui/use-query.ts'
+import { showIncident } from '../incidents/store.ts'
+
+function placeOf({ kind, incidentId }: ConflictView): { name: string; open: () => void } {
+  if (incidentId !== null) return { name: incidentId, open: () => showIncident(incidentId) }
+  if (kind === 'cluster') return { name: 'cluster settings', open: () => showScreen('settings') }
+  if (kind === 'contract') return { name: 'the contract', open: () => showScreen('contract') }
+  return { name: 'the month', open: () => showScreen('month') }
+}
+
+function ConflictItem({ conflict }: { conflict: ConflictView }) {
+  const { kind, field, versions } = conflict
+  const place = placeOf(conflict)
+  const partial = kind === 'cluster' || kind === 'contract'
+  const what = field === 'startedAt' ? 'start' : field
+  return (
+    <li className="stack tight">
+      <div className="row">
+        <h3 className="conflict-field">{what.startsWith(kind) ? what : `${kind} ${what}`}</h3>
+        <button type="button" className="button small push" onClick={place.open}>
+          Settle in {place.name}
+        </button>
+      </div>
+      {versions.map(({ text, author, at }, order) => (
+        <div key={`${author} ${at} ${text}`}>
+          <p className="note">{dotted([order === 0 && 'Stands for now', author, utcTime(at)])}</p>
+          <p className={partial ? 'conflict-text mono' : 'conflict-text'}>{text}</p>
+        </div>
+      ))}
+    </li>
+  )
+}
+
+export function ConflictList({ cluster }: { cluster: ClusterView }) {
+  const { data, error } = useQuery('handover.conflicts', { clusterId: cluster.id }, cluster.revision)
+  return (
+    <section className="panel inset stack tight" aria-label="Conflicting edits">
+      <div className="row">
+        <h2>Conflicting edits</h2>
+        {data && data.length > 0 && (
+          <span className="chip warning">
+            <TriangleAlert size={12} />
+            {data.length} to settle
+          </span>
+        )}
+      </div>
+      <Problem message={error} />
+      {data && (
+        <p className="note">
+          {data.length === 0
+            ? 'None. When two people change one thing on different computers, both versions show here.'
+            : 'The newest version stands until someone saves the right one. Of settings and contracts, only the lines that differ are shown.'}
+        </p>
+      )}
+      <ul className="conflict-list">
+        {data?.map((conflict) => (
+          <ConflictItem key={JSON.stringify(conflict)} conflict={conflict} />
+        ))}
+      </ul>
+    </section>
+  )
+}

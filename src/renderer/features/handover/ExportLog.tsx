@@ -1,0 +1,53 @@
+import { Upload } from 'lucide-react'
+import { useState } from 'react'
+import type { ClusterView } from '../../../core/fleet/views.ts'
+import { call } from '../../ui/engine.ts'
+import { FormDialog } from '../../ui/FormDialog.tsx'
+import { count } from '../../ui/format.ts'
+import { useAction } from '../../ui/use-action.ts'
+import { useQuery } from '../../ui/use-query.ts'
+import { LogContents } from './LogContents.tsx'
+
+type Props = { cluster: ClusterView; onDone: (message: string) => void }
+
+function ExportDialog({ cluster, onDone, onClose }: Props & { onClose: () => void }) {
+  // Asked once: the preview itself writes the open period, so following the revision would never end.
+  const { data, error: unread } = useQuery('log.preview', { clusterId: cluster.id }, 0)
+  const { run, busy, error } = useAction()
+  async function save(): Promise<void> {
+    const saved = await call('log.export', { clusterId: cluster.id })
+    if (!saved) return
+    onDone(`Wrote ${count(saved.events, 'event')} to ${saved.path}.`)
+    onClose()
+  }
+  return (
+    <FormDialog
+      title={cluster.simulated ? 'Export the simulated log' : 'Export the log'}
+      submit="Save the log"
+      locked={!data || busy}
+      error={unread ?? error}
+      onSubmit={() => run(save)}
+      onClose={onClose}
+    >
+      {!unread && <p>{data ? `The file will hold ${count(data.events, 'event')}.` : 'Reading the record…'}</p>}
+      {data && <LogContents summary={data} />}
+      <p className="note">
+        It holds prices, notes and replies as they were typed. It holds no key, no ssh_config and no sudo setting.
+        Evidence files do not travel in it: export those from their incident.
+      </p>
+    </FormDialog>
+  )
+}
+
+export function ExportLog(props: Props) {
+  const [open, setOpen] = useState(false)
+  return (
+    <>
+      <button type="button" className="button" onClick={() => setOpen(true)}>
+        <Upload size={13} />
+        Export the log
+      </button>
+      {open && <ExportDialog {...props} onClose={() => setOpen(false)} />}
+    </>
+  )
+}

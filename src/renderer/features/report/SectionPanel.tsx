@@ -1,0 +1,76 @@
+import { TriangleAlert } from 'lucide-react'
+import { useState } from 'react'
+import type { Request } from '../../../core/api.ts'
+import { SECTION_TITLES } from '../../../core/report/api.ts'
+import { NO_FIGURE } from '../../../core/report/figure.ts'
+import { Problem } from '../../ui/Problem.tsx'
+import { useQuery } from '../../ui/use-query.ts'
+import { WorkingDialog } from './WorkingDialog.tsx'
+
+export function SectionPanel({ request, revision }: { request: Request<'report.section'>; revision: number }) {
+  const { data, error } = useQuery('report.section', request, revision)
+  const [opened, setOpened] = useState<string | null>(null)
+  const title = SECTION_TITLES[request.section]
+  return (
+    <section className="panel inset stack tight report-section" aria-label={title} aria-busy={!data && !error}>
+      <h2>{title}</h2>
+      <Problem message={error} />
+      {!data && !error && <p className="note">Working it out…</p>}
+      {data && (
+        <p className="report-lead">
+          {data.lead.value !== NO_FIGURE && <strong className="figures">{data.lead.value}</strong>} {data.lead.label}
+        </p>
+      )}
+      {data && data.figures.length > 0 && (
+        <table>
+          <thead>
+            <tr>
+              {data.head.map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {data.figures.map(({ cells: [name = '', ...values], flag }) => (
+              <tr key={name}>
+                <td>
+                  <div className="row wraps">
+                    <button
+                      type="button"
+                      className="report-link"
+                      aria-haspopup="dialog"
+                      onClick={() => setOpened(name)}
+                    >
+                      {name}
+                    </button>
+                    {flag && (
+                      <span className="chip unreachable">
+                        <TriangleAlert size={12} />
+                        {flag}
+                      </span>
+                    )}
+                  </div>
+                </td>
+                {data.head.slice(1).map((column, at) => (
+                  <td key={column}>{values[at]}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {data?.notes.map((note) => (
+        <p key={note} className="note">
+          {note}
+        </p>
+      ))}
+      {opened !== null && (
+        <WorkingDialog
+          title={`${title}: ${opened}`}
+          request={{ ...request, figure: opened }}
+          onClose={() => setOpened(null)}
+        />
+      )}
+    </section>
+  )
+}
