@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest'
+import { startTestEngine } from '../../../rig/engine.ts'
+import { outcomeText } from '../../core/evidence/capture.ts'
+import { evidenceFiles } from './files.ts'
+
+test('the practice cluster gives evidence that says it is simulated', { timeout: 120_000 }, async () => {
+  const engine = startTestEngine()
+  try {
+    const clusterId = await engine.fleet.openPractice()
+    async function evidenceOf(search) {
+      const [incident] = (await engine.call('incidents.list', { clusterId, search, status: 'open' })).incidents
+      const listed = incident && (await engine.call('evidence.list', { clusterId, incidentId: incident.id }))
+      return { incidentId: incident?.id, items: listed?.captures[0]?.items ?? [] }
+    }
+    const outcomes = (search) => async () => (await evidenceOf(search)).items.map(outcomeText)
+    const complete = (count) => Array(count).fill('Complete')
+    await expect.poll(outcomes('gpu-017'), { timeout: 90_000 }).toEqual(complete(4))
+    await expect.poll(outcomes('gpu-029')).toEqual(complete(5))
+    await expect.poll(outcomes('gpu-055')).toEqual(['Complete', 'Not captured, GPUs hung', 'Complete', 'Complete'])
+    const { incidentId, items } = await evidenceOf('gpu-017')
+    const texts = evidenceFiles(engine.fleet.cluster(clusterId).books, [incidentId]).map(({ bytes }) => String(bytes))
+    expect(texts).toEqual([
+      expect.stringMatching(/^SIMULATED.*fallen off the bus/s),
+      expect.stringMatching(/^SIMULATED.*Serial Number/s),
+      expect.stringMatching(/^SIMULATED.*rev ff/s),
+      expect.stringMatching(/"simulated": true.*"instanceId": "simulated-/s),
+    ])
+    const saved = await engine.call('evidence.export', { clusterId, incidentId, keys: items.map(({ key }) => key) })
+    expect(saved.path).toBe(`simulated-${incidentId}-evidence.zip`)
+  } finally {
+    engine.close()
+  }
+})
