@@ -65,7 +65,6 @@ export function LadderPanel(props: IncidentProps) {
           />
           {ticket?.ladder.map((rung, place) => (
             <Step
-              // biome-ignore lint/suspicious/noArrayIndexKey: two steps may have one role, and their order is fixed
               key={place}
               number={place + 2}
               title={rung.role}
