@@ -13,7 +13,7 @@ pricePerNodeHour: 20 # An example: put your own price here.
 
 availability:
   scope: node
-  counts: [unreachable] # Unverified: no TCP or UDP either way.
+  counts: [ unreachable ] # Unverified: no TCP or UDP either way.
   minimumOutage: 1m # Unverified.
   rounding: unspecified
   dayLength: 24h # From a sibling SLA.

@@ -14,7 +14,8 @@ pricePerNodeHour: 20 # An example: put your own price here.
 
 # From an older AWS Support user guide. The plans have since been renamed. Best effort, with no repair time.
 severities:
-  business-critical: # Enterprise plan only.
+  business-critical:
+    # Enterprise plan only.
     firstResponse: 15m
   production-down:
     firstResponse: 1h
@@ -27,7 +28,7 @@ severities:
 
 availability:
   scope: node
-  counts: [unreachable] # Second-hand: no external connectivity.
+  counts: [ unreachable ] # Second-hand: no external connectivity.
   rounding: unspecified # Second-hand: the text is silent on partial minutes.
   # Second-hand.
   tiers:

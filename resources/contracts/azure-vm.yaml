@@ -12,24 +12,28 @@ nodes: 64
 pricePerNodeHour: 20 # An example: put your own price here.
 
 calendars:
-  business: # Unverified: business hours depend on your country.
+  business:
+    # Unverified: business hours depend on your country.
     hours:
       mon-fri: 09:00-17:00
 
 # The Standard plan. Sev A is from https://azure.microsoft.com/en-gb/support/plans/response/.
 severities:
-  A: # 15m with Rapid Response. It may be lowered unless you too are available around the clock.
+  A:
+    # 15m with Rapid Response. It may be lowered unless you too are available around the clock.
     firstResponse: 1h
-  B: # Unverified. 2h on ProDirect.
+  B:
+    # Unverified. 2h on ProDirect.
     calendar: business
     firstResponse: 4h
-  C: # Unverified. 4h on ProDirect.
+  C:
+    # Unverified. 4h on ProDirect.
     calendar: business
     firstResponse: 8h
 
 availability:
   scope: node
-  counts: [unreachable] # Second-hand.
+  counts: [ unreachable ] # Second-hand.
   rounding: unspecified # Unverified: whole minutes count.
   period: calendarMonth # Unverified: newer pay-as-you-go terms use the last 30 days, which is "rolling".
   # Second-hand, but for 100% below 95, which is in Microsoft's history of the SLA.

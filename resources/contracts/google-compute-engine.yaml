@@ -20,7 +20,7 @@ severities:
 
 availability:
   scope: node
-  counts: [unreachable, storage] # Of storage, only persistent disks count. Leave out faults of other file systems.
+  counts: [ unreachable, storage ] # Of storage, only persistent disks count. Leave out faults of other file systems.
   minimumOutage: 1m # Unverified for the current text.
   rounding: down # Unverified for the current text.
   # The target is from Google. The credits are second-hand, and the breaks at 95 and 90 unverified.

@@ -15,19 +15,22 @@ calendars:
     timeZone: America/New_York
     hours:
       mon-fri: 09:00-17:00
-    holidays: [2026-11-26, 2026-12-25, 2027-01-01] # Examples: list the provider's own.
+    holidays: [ 2026-11-26, 2026-12-25, 2027-01-01 ] # Examples: list the provider's own.
 
 severities:
-  sev1: # The cluster, its fabric or its storage is down.
+  sev1:
+    # The cluster, its fabric or its storage is down.
     firstResponse: 15m
     update: 1h
     resolution: 4h
-  sev2: # A node is unusable.
+  sev2:
+    # A node is unusable.
     calendar: office
     firstResponse: 4h
     update: 8h
     replacement: { within: 48h, calendar: always }
-  sev3: # Something is degraded, and work goes on.
+  sev3:
+    # Something is degraded, and work goes on.
     calendar: office
     firstResponse: 8h
     resolution: 40h
@@ -35,7 +38,7 @@ severities:
 support:
   calendar: office
   pauses:
-    waitingOnUs: [update, resolution, replacement]
+    waitingOnUs: [ update, resolution, replacement ]
   onReopen: resume
   onSeverityChange: recount
 
@@ -50,7 +53,7 @@ escalation:
 
 availability:
   scope: node
-  counts: [unreachable, gpu, network, storage, benchmark]
+  counts: [ unreachable, gpu, network, storage, benchmark ]
   startsAt: fault
   endsAt: recovered
   minimumOutage: 5m
@@ -65,5 +68,5 @@ replacementQuota:
 
 exitRight:
   curePeriod: 14d
-  cureSeverities: [sev1, sev2]
+  cureSeverities: [ sev1, sev2 ]
   badMonths: { count: 3, withinMonths: 6, below: 97 }

@@ -13,11 +13,11 @@ pricePerNodeHour: 20 # An example: put your own price here.
 
 availability:
   scope: node
-  counts: [unreachable] # No TCP or UDP either way.
+  counts: [ unreachable ] # No TCP or UDP either way.
   minimumOutage: 1m
   rounding: up # 61 seconds count as two minutes.
   dayLength: 24h
-  excludes: [maintenance, ownAction, drill] # Your own restarts from the console or the API do not count.
+  excludes: [ maintenance, ownAction, drill ] # Your own restarts from the console or the API do not count.
   tiers:
     - { below: 99.975, credit: 10 }
     - { below: 99, credit: 25 }

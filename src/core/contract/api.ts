@@ -26,6 +26,6 @@ export type ContractReplies = {
   'contract.versions': { versions: VersionView[]; firstRecordAt: number | null }
   'contract.save': { versionId: string }
   'contract.withdraw': null
-  'contract.openFile': { name: string; text: string } | null
+  'contract.openFile': { text: string } | null
   'contract.export': { path: string | null }
 }

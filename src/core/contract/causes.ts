@@ -48,6 +48,8 @@ export const plainWords: z.core.$ZodErrorMap = (issue) => {
 
 function unknownKey(key: string, path: Path): string {
   if (/^[^:\s]+:\S/.test(key)) return 'Put a space after the colon.'
+  if (/^\d+$/.test(key)) return 'A comma ends a value here. Write decimals with a point, as 99.5.'
+  if (/^\s/.test(key)) return 'This key is indented with no-break spaces. Type ordinary ones.'
   const known = keysAt(path)
   const meant = nearest(key, known)
   if (meant) return `This key is not known. Did you mean "${meant}"?`

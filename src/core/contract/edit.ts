@@ -24,11 +24,10 @@ export function edited(text: string, edit: Edit): string {
 }
 
 /** A change to an anchor would reach clauses out of sight, so such a text is left to the YAML editor. */
-export function suitsForm(document: Document): boolean {
-  if (document.errors.length > 0 || !(isMap(document.contents) || isBlank(document.contents))) return false
+export function hasAliases(document: Document): boolean {
   const aliases: unknown[] = []
   visit(document, { Alias: (_, alias) => void aliases.push(alias) })
-  return aliases.length === 0
+  return aliases.length > 0
 }
 
 const pairIn = (map: unknown, key: string | number): Pair | undefined =>

@@ -1,34 +1,12 @@
 // A contract's text as YAML, before its clauses are looked at.
-import {
-  type Document,
-  type ErrorCode,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-} from 'yaml'
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml'
 import { type ContractProblem, shown } from './problem.ts'
 import { keysAt, type Path, shapesAt } from './shape.ts'
+import { nestingProblem, syntaxProblem } from './yaml-syntax.ts'
 
 /** Twenty times a long contract, and small enough to check at every keystroke. */
 export const MAX_CONTRACT_BYTES = 100 * 1024
-const MAX_DEPTH = 12
 const MAX_ALIASES = 100
-
-const TOO_DEEP = `This is nested more than ${MAX_DEPTH} levels deep, which no clause is.`
-const MISPLACED = 'Check this line\'s indentation, and put quotes round text that has ": " in it.'
-const CAUSES: Partial<Record<ErrorCode, string>> = {
-  TAB_AS_INDENT: 'This line is indented with a tab. YAML takes spaces only.',
-  MULTIPLE_DOCS: 'A second document starts here. A file holds one contract.',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
-  BLOCK_AS_IMPLICIT_KEY: `One key follows another here. ${MISPLACED}`,
-  MULTILINE_IMPLICIT_KEY: 'This is not "key: value". Check for a missing colon, or a missing space after it.',
-  TAG_RESOLVE_FAILED: 'A contract has no tags. Put quotes round text that starts with "!".',
-  NON_STRING_KEY: 'A key must be plain text.',
-}
 
 /** The core schema, whatever the text asks for, so that 2026-11-26, 09:00 and "no" stay text. */
 export const parseYaml = (text: string, lineCounter?: LineCounter): Document =>
@@ -52,17 +30,15 @@ export function readYaml(text: string): Reading {
   if (text.length > MAX_CONTRACT_BYTES || new TextEncoder().encode(text).length > MAX_CONTRACT_BYTES) {
     return { problems: [{ line: 1, path: [], cause: `A contract has at most ${MAX_CONTRACT_BYTES / 1024} KiB.` }] }
   }
+  const deep = nestingProblem(text)
+  if (deep) return { problems: [deep] }
   const counter = new LineCounter()
   const document = parseYaml(text, counter)
   const lineAt = (offset: number) => Math.max(1, counter.linePos(Math.min(offset, text.trimEnd().length)).line)
   const lineOfNode = (node: unknown) => lineAt((isNode(node) && node.range?.[0]) || 0)
 
-  // What follows the first syntax error is mostly its echo.
-  const [error] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0])
-  if (error) {
-    const cause = CAUSES[error.code] ?? `This is not valid YAML. ${error.message.slice(0, 200)}.`
-    return { problems: [{ line: lineAt(error.pos[0]), path: [], cause }] }
-  }
+  const broken = syntaxProblem(document, lineAt)
+  if (broken) return { problems: [broken] }
 
   const problems: ContractProblem[] = []
   const lines = new Map<string, number>()
@@ -73,7 +49,6 @@ export function readYaml(text: string): Reading {
     const earlier = lines.get(JSON.stringify(path))
     if (earlier) return refuse(`This key is already on line ${earlier}. Keep one of the two.`)
     lines.set(JSON.stringify(path), line)
-    if (path.length > MAX_DEPTH) return refuse(TOO_DEEP)
     if (isAlias(node)) {
       if (aliasLines.push(line) === MAX_ALIASES + 1) refuse(`A contract has at most ${MAX_ALIASES} aliases.`)
       if (aliasLines.length <= MAX_ALIASES && !node.resolve(document)) {

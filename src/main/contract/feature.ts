@@ -44,7 +44,7 @@ export const contractFeature: Feature<typeof contractRequests> = (desk) => ({
     /** A file with mistakes opens too, so that they can be mended in the editor. */
     async 'contract.openFile'() {
       const file = await desk.desktop.openFile(MAX_CONTRACT_BYTES)
-      return file && { name: file.name, text: new TextDecoder().decode(file.bytes) }
+      return file && { text: new TextDecoder().decode(file.bytes) }
     },
     async 'contract.export'({ clusterId, text }) {
       const provider =

@@ -2,9 +2,9 @@ import { TriangleAlert } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { useMemo, useRef } from 'react'
 import { flushSync } from 'react-dom'
-import { edited, suitsForm } from '../../../core/contract/edit.ts'
+import { edited, hasAliases } from '../../../core/contract/edit.ts'
 import { type ContractProblem, problemText } from '../../../core/contract/problem.ts'
-import { MAX_CONTRACT_BYTES, parseYaml } from '../../../core/contract/yaml-text.ts'
+import { parseYaml } from '../../../core/contract/yaml-text.ts'
 import { ContractForm, SectionLinks } from './form/ContractForm.tsx'
 import { showTab, useEditing } from './store.ts'
 import { selectLine, YamlEditor } from './YamlEditor.tsx'
@@ -14,10 +14,11 @@ type Props = { text: string; problems: ContractProblem[]; onChange: (text: strin
 export function Editor({ text, problems, onChange }: Props) {
   const tab = useEditing((store) => store.tab)
   const textarea = useRef<HTMLTextAreaElement>(null)
+  const isYaml = text.trim() === '' || problems.every(({ path }) => path.length > 0)
   const document = useMemo(() => {
-    const parsed = tab === 'form' && text.length <= MAX_CONTRACT_BYTES ? parseYaml(text) : null
-    return parsed && suitsForm(parsed) ? parsed : null
-  }, [text, tab])
+    const parsed = tab === 'form' && isYaml ? parseYaml(text) : null
+    return parsed && !hasAliases(parsed) ? parsed : null
+  }, [text, tab, isYaml])
 
   function goTo(line: number): void {
     flushSync(() => showTab('yaml'))
@@ -43,9 +44,9 @@ export function Editor({ text, problems, onChange }: Props) {
         ) : (
           <div className="empty">
             <p>
-              {problems.length > 0
-                ? 'The form cannot show this text until its YAML is mended.'
-                : 'This contract uses YAML aliases, which the form cannot show.'}
+              {isYaml
+                ? 'This contract uses YAML aliases, which the form cannot show.'
+                : 'The form cannot show this text until its YAML is mended.'}
             </p>
             <button type="button" className="button" onClick={() => goTo(problems[0]?.line ?? 1)}>
               Edit it as YAML
