@@ -1,4 +1,61 @@
 import type { creditRequests } from '../../core/credit/api.ts'
+import { MAX_CSV_BYTES } from '../../core/credit/outage-csv.ts'
 import type { Feature } from '../desk.ts'
+import { incidentNamed } from '../incidents/queries.ts'
+import { answerClaim, exportClaim, fileClaim } from './claims.ts'
+import { deadlineFile } from './deadline.ts'
+import { contractZone, enterInvoice, importOutages, recordEntry, withdrawEntry } from './entries.ts'
+import { costsOf, monthOf } from './month.ts'
 
-export const creditFeature: Feature<typeof creditRequests> = () => ({ handlers: {} })
+export const creditFeature: Feature<typeof creditRequests> = ({ fleet, books, desktop }) => {
+  /** Otherwise the last few minutes of watching would read as unobserved. */
+  function upToDate(clusterId: string) {
+    fleet.cluster(clusterId).flush()
+    return books(clusterId)
+  }
+  const zoneOf = (clusterId: string) => contractZone(books(clusterId).db, clusterId)
+  return {
+    handlers: {
+      'credit.month'({ clusterId, month }) {
+        const now = Date.now()
+        return monthOf(upToDate(clusterId).db, clusterId, month, now)
+      },
+      'credit.cost'({ clusterId, incidentId }) {
+        const now = Date.now()
+        const { db } = upToDate(clusterId)
+        return {
+          costs: costsOf(db, clusterId, incidentNamed(db, incidentId), now),
+          timeZone: zoneOf(clusterId) ?? 'UTC',
+        }
+      },
+      'credit.record': ({ clusterId, entry }) => ({
+        entryId: recordEntry(books(clusterId), clusterId, entry, zoneOf(clusterId) ?? 'UTC'),
+      }),
+      'credit.withdraw'({ clusterId, entryId }) {
+        withdrawEntry(books(clusterId), entryId)
+        return null
+      },
+      async 'credit.import'({ clusterId, dateOrder }) {
+        const file = await desktop.openFile(MAX_CSV_BYTES)
+        const options = { timeZone: zoneOf(clusterId), dateOrder }
+        return file && importOutages(books(clusterId), clusterId, new TextDecoder().decode(file.bytes), options)
+      },
+      'credit.invoice'({ clusterId, month, amount }) {
+        enterInvoice(books(clusterId), clusterId, month, amount)
+        return null
+      },
+      async 'credit.deadline'({ clusterId, month }) {
+        const { db, simulated } = upToDate(clusterId)
+        const { name, text } = deadlineFile(monthOf(db, clusterId, month, Date.now()), clusterId, simulated)
+        return { path: await desktop.saveFile(name, text) }
+      },
+      'claims.file': ({ clusterId, month, claimed }) =>
+        fileClaim(upToDate(clusterId), desktop, clusterId, month, claimed),
+      'claims.export': ({ clusterId, claimId }) => exportClaim(books(clusterId), desktop, claimId),
+      'claims.answer'({ clusterId, claimId, answer }) {
+        answerClaim(books(clusterId), claimId, answer)
+        return null
+      },
+    },
+  }
+}

@@ -1,5 +1,134 @@
+import { ChevronLeft, ChevronRight, Info } from 'lucide-react'
+import { useState } from 'react'
+import type { MonthView } from '../../../core/credit/api.ts'
 import type { ClusterView } from '../../../core/fleet/views.ts'
+import { showScreen } from '../../app/navigation.ts'
+import { dotted } from '../../ui/format.ts'
+import { Problem } from '../../ui/Problem.tsx'
+import { useQuery } from '../../ui/use-query.ts'
+import { ClaimsPanel } from './ClaimsPanel.tsx'
+import { EntriesPanel } from './EntriesPanel.tsx'
+import { type Draft, EntryDialog } from './EntryDialog.tsx'
+import { ImportDialog } from './ImportDialog.tsx'
+import { IntervalsDialog, type Selection } from './IntervalsDialog.tsx'
+import { Leads, Ledger, Working } from './Ledger.tsx'
+import { OutageChart } from './OutageChart.tsx'
+import { showMonth, useMonths } from './store.ts'
+import { Totals } from './Totals.tsx'
+import { useMinuteRevision } from './use-minute.ts'
+import './credit.css'
 
-export function MonthScreen(_props: { cluster: ClusterView }) {
-  return null
+function Month({
+  clusterId,
+  view,
+  onRecord,
+}: {
+  clusterId: string
+  view: MonthView
+  onRecord: (draft: Draft) => void
+}) {
+  const [selection, select] = useState<Selection | null>(null)
+  return (
+    <>
+      <Totals clusterId={clusterId} view={view} onOpen={select} />
+      {!view.contract && (
+        <div className="panel inset row">
+          <Info size={14} />
+          <p>No contract was in force in this period, so outages are shown without a price or a credit.</p>
+          <button type="button" className="button small push" onClick={() => showScreen('contract')}>
+            Open the contract
+          </button>
+        </div>
+      )}
+      {view.notes.length > 0 && (
+        <ul className="stack tight" aria-label="Notes">
+          {view.notes.map((note) => (
+            <li key={note} className="credit-note">
+              <Info size={12} />
+              {note}
+            </li>
+          ))}
+        </ul>
+      )}
+      <Leads view={view} onRecord={onRecord} />
+      <OutageChart view={view} onOpen={select} />
+      <div className="credit-columns">
+        <div className="stack">
+          <Ledger view={view} onOpen={select} />
+          <Working working={view.working} />
+        </div>
+        <div className="stack">
+          <ClaimsPanel clusterId={clusterId} view={view} />
+          <EntriesPanel clusterId={clusterId} entries={view.entries} />
+        </div>
+      </div>
+      {selection && <IntervalsDialog view={view} selection={selection} onClose={() => select(null)} />}
+    </>
+  )
+}
+
+export function MonthScreen({ cluster }: { cluster: ClusterView }) {
+  const clusterId = cluster.id
+  const month = useMonths((months) => months[clusterId])
+  const { data: view, error } = useQuery('credit.month', { clusterId, month }, useMinuteRevision(cluster))
+  const [draft, setDraft] = useState<Draft | null>(null)
+  const [importing, setImporting] = useState(false)
+  const step = (label: string, side: 'previous' | 'next', Icon: typeof ChevronLeft) => (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={label}
+      onClick={() => view && showMonth(clusterId, view.period[side])}
+    >
+      <Icon size={16} />
+    </button>
+  )
+  const versions = [...new Set(view?.contract?.versions)]
+  return (
+    <div className="credit-page stack">
+      <header className="row wraps">
+        {step('Previous period', 'previous', ChevronLeft)}
+        {step('Next period', 'next', ChevronRight)}
+        <h1>{view?.period.title ?? 'Month'}</h1>
+        {cluster.simulated && <span className="chip simulated">Simulated</span>}
+        <p className="note">
+          {view &&
+            dotted([
+              view.period.timeZone,
+              view.contract?.provider ?? null,
+              versions.length > 0 && `contract v${versions.join(', v')}`,
+            ])}
+        </p>
+        {month !== undefined && (
+          <button type="button" className="button small" onClick={() => showMonth(clusterId, undefined)}>
+            Today
+          </button>
+        )}
+        <div className="row push">
+          <button type="button" className="button" disabled={!view} onClick={() => setDraft({ kind: 'maintenance' })}>
+            Record maintenance
+          </button>
+          <button type="button" className="button" disabled={!view} onClick={() => setDraft({ kind: 'outage' })}>
+            Record an outage
+          </button>
+          <button type="button" className="button" onClick={() => setImporting(true)}>
+            Import CSV
+          </button>
+        </div>
+      </header>
+      <Problem message={error} />
+      {!view && !error && <p className="note">Adding up the month…</p>}
+      {view && <Month key={`${clusterId} ${view.period.key}`} clusterId={clusterId} view={view} onRecord={setDraft} />}
+      {draft && view && (
+        <EntryDialog
+          clusterId={clusterId}
+          timeZone={view.period.timeZone}
+          draft={draft}
+          onClose={() => setDraft(null)}
+        />
+      )}
+      {importing && <ImportDialog clusterId={clusterId} onClose={() => setImporting(false)} />}
+    </div>
+  )
 }

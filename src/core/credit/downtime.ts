@@ -1,0 +1,176 @@
+// Which part of each outage the contract counts, and why it does not count the rest.
+import type { Exclusion, Outage, OutageCause } from './outage.ts'
+import { firstOf, heldByAtLeast, intersect, runsOf, type Span, subtract, total, union, within } from './spans.ts'
+import { type Availability, EXCLUSIONS, type ExclusionKind } from './terms.ts'
+
+export type Verdict =
+  | 'counted'
+  | ExclusionKind
+  | 'cause'
+  | 'beforeStart'
+  | 'afterFixed'
+  | 'short'
+  | 'grace'
+  | 'overLongest'
+  | 'scope'
+  | 'noContract'
+  | 'unobserved'
+
+/** A node's lines never overlap, and together they are all the time in which it was unusable. */
+export type Line = Span & Pick<Outage, 'node' | 'cause' | 'source' | 'summary' | 'incidentId'> & { verdict: Verdict }
+
+/** `excludedMs` is what leaves the total that uptime is measured against. */
+export type Tally = { downMs: number; excludedMs: number }
+
+export type Downtime = {
+  lines: Line[]
+  nodes: Map<string, Tally>
+  /** With scope atLeast or allDown, the downtime of the whole. Its exclusions are those that name no node. */
+  whole: Tally
+}
+
+export type Rules = Omit<Availability, 'rounding'> & { rounding: 'exact' | 'up' | 'down'; nodes: number }
+
+type Judged = [Verdict, Span[]][]
+
+const MINUTE = 60_000
+
+const isExclusion = (cause: OutageCause): cause is ExclusionKind => EXCLUSIONS.some((kind) => kind === cause)
+
+const leavesOut = ({ excludes }: Pick<Rules, 'excludes'>, kind: ExclusionKind) =>
+  kind === 'drill' || excludes.includes(kind)
+
+const counts = (rules: Rules, cause: OutageCause) =>
+  isExclusion(cause) ? !leavesOut(rules, cause) : rules.counts.some((counted) => counted === cause)
+
+/** Why the contract does not honour an exclusion, or null if it does. */
+export function objectionTo(
+  { kind, from, announcedAt }: Exclusion,
+  rules: Pick<Rules, 'excludes' | 'maintenanceNotice'>,
+): 'notExcluded' | 'late' | null {
+  if (!leavesOut(rules, kind)) return 'notExcluded'
+  return kind === 'maintenance' && (announcedAt ?? Infinity) + rules.maintenanceNotice > from ? 'late' : null
+}
+
+function startOf(outage: Outage, { startsAt }: Rules): number {
+  const at = { fault: outage.from, detection: outage.detectedAt, notice: outage.noticeAt ?? outage.to }[startsAt]
+  return Math.min(outage.to, Math.max(outage.from, at))
+}
+
+const endOf = (outage: Outage, { endsAt }: Rules): number =>
+  endsAt === 'providerFixed' ? Math.min(outage.to, outage.fixedAt ?? outage.to) : outage.to
+
+/** The minimum, the grace, the cut to the period and the rounding of one outage, which exclusions may have holed. */
+function judgeRun(pieces: Span[], period: Span, rules: Rules): { judged: Judged; counted: Span[]; downMs: number } {
+  if (total(pieces) < rules.minimumOutage) return { judged: [['short', pieces]], counted: [], downMs: 0 }
+  const grace = firstOf(pieces, rules.grace)
+  const rest = subtract(pieces, grace)
+  const counted = within(firstOf(rest, rules.longestOutage ?? Infinity), period)
+  const ms = total(counted)
+  const round = rules.rounding === 'up' ? Math.ceil : Math.floor
+  return {
+    judged: [
+      ['counted', counted],
+      ['grace', grace],
+      ['overLongest', rest],
+    ],
+    counted,
+    downMs: rules.rounding === 'exact' ? ms : round(ms / MINUTE) * MINUTE,
+  }
+}
+
+/** Takes outages of one node that overlap or touch. Gives the runs that may count, and the reasons for the rest. */
+function screen(outages: Outage[], windows: Judged, rules: Rules): { runs: Span[][]; reasons: Judged } {
+  const counting = outages.filter(({ cause }) => counts(rules, cause))
+  const explained = outages.flatMap(
+    ({ cause, from, to }): Judged => (isExclusion(cause) && leavesOut(rules, cause) ? [[cause, [{ from, to }]]] : []),
+  )
+  // A row typed in as a drill explains what a monitor saw then. It does not overrule another typed row.
+  const explanations = union(explained.flatMap(([, spans]) => spans))
+  const due = counting.flatMap((outage) => {
+    const span = { from: startOf(outage, rules), to: endOf(outage, rules) }
+    return outage.source === 'typed' ? span : subtract([span], explanations)
+  })
+  return {
+    runs: union(due).map((run) => windows.reduce((left, [, spans]) => subtract(left, spans), [run])),
+    reasons: [
+      ...windows,
+      ...explained,
+      ['beforeStart', union(counting.map((outage) => ({ from: outage.from, to: startOf(outage, rules) })))],
+      ['afterFixed', union(counting)],
+      ['cause', union(outages)],
+    ],
+  }
+}
+
+/** Gives each instant the first verdict that holds it, and names it after the outage that best accounts for it. */
+function linesOf(outages: Outage[], judged: Judged, span: Span, rules: Rules): Line[] {
+  const rank = ({ cause, source }: Outage) => Number(!counts(rules, cause)) * 2 + Number(source === 'unobserved')
+  const lines: Line[] = []
+  let unnamed = span.to > span.from ? [span] : []
+  for (const outage of outages.toSorted((a, b) => rank(a) - rank(b))) {
+    const { node, cause, source, summary, incidentId } = outage
+    let left = within(unnamed, outage)
+    unnamed = subtract(unnamed, left)
+    for (const [verdict, spans] of judged) {
+      if (left.length === 0) break
+      if (spans.length === 0) continue
+      const taken = intersect(left, spans)
+      for (const { from, to } of taken) lines.push({ node, from, to, cause, source, summary, incidentId, verdict })
+      left = subtract(left, taken)
+    }
+  }
+  return lines
+}
+
+/** Outages may reach past the period, because their whole length decides the minimum and the grace. */
+export function downtimeOf(outages: Outage[], exclusions: Exclusion[], period: Span, rules: Rules): Downtime {
+  const honoured = exclusions.filter((exclusion) => objectionTo(exclusion, rules) === null)
+  const windowsOf = (node: string | null): Judged => {
+    const own = honoured.filter(({ nodes }) => nodes.length === 0 || (node !== null && nodes.includes(node)))
+    return EXCLUSIONS.map((kind) => [kind, union(own.filter((exclusion) => exclusion.kind === kind))])
+  }
+  const byNode = Map.groupBy(outages, ({ node }) => node)
+  for (const node of honoured.flatMap(({ nodes }) => nodes)) if (!byNode.has(node)) byNode.set(node, [])
+  const screened = [...byNode].map(([node, own]) => {
+    const windows = windowsOf(node)
+    return { node, windows, groups: runsOf(own).map((group) => ({ group, ...screen(group.items, windows, rules) })) }
+  })
+
+  const together = rules.scope === 'atLeast' || rules.scope === 'allDown'
+  const wholeRuns = together
+    ? heldByAtLeast(
+        screened.map(({ groups }) => groups.flatMap(({ runs }) => runs.flat())),
+        rules.nodes - (rules.usableNodes ?? 1) + 1,
+      ).map((run) => judgeRun([run], period, rules))
+    : []
+  const wholeJudged = (['counted', 'short', 'grace', 'overLongest'] as const).map((verdict): Judged[number] => [
+    verdict,
+    union(wholeRuns.flatMap(({ judged }) => judged.flatMap(([given, spans]) => (given === verdict ? spans : [])))),
+  ])
+  const judge = (pieces: Span[]): { judged: Judged; downMs: number } => {
+    if (!together) return judgeRun(pieces, period, rules)
+    const judged: Judged = wholeJudged.map(([verdict, spans]) => [verdict, intersect(pieces, spans)])
+    return { judged: [...judged, ['scope', pieces]], downMs: total(judged[0]?.[1] ?? []) }
+  }
+  const excludedMs = (windows: Judged, lines: Line[]) =>
+    rules.exclusionsShortenPeriod
+      ? total(within(union([...windows.flatMap(([, spans]) => spans), ...lines]), period))
+      : 0
+
+  const nodes = new Map<string, Tally>()
+  const lines = screened.flatMap(({ node, windows, groups }) => {
+    let downMs = 0
+    const own = groups.flatMap(({ group, runs, reasons }) => {
+      const results = runs.map(judge)
+      for (const result of results) downMs += result.downMs
+      const span = { from: Math.max(group.from, period.from), to: Math.min(group.to, period.to) }
+      return linesOf(group.items, [...results.flatMap(({ judged }) => judged), ...reasons], span, rules)
+    })
+    const leftOut = own.filter(({ verdict }) => EXCLUSIONS.some((kind) => kind === verdict))
+    nodes.set(node, { downMs, excludedMs: excludedMs(windows, leftOut) })
+    return own
+  })
+  const downMs = wholeRuns.reduce((sum, run) => sum + run.downMs, 0)
+  return { lines, nodes, whole: { downMs, excludedMs: excludedMs(windowsOf(null), []) } }
+}

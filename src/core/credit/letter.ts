@@ -1,0 +1,128 @@
+// What a claim sends to the provider. Only proven time is in it.
+import Papa from 'papaparse'
+import type { Contract } from '../contract/contract.ts'
+import { blocks, bullets, plain, SIMULATED, table } from '../handover/markdown.ts'
+import { isoTime, utcText } from '../time.ts'
+import { plural } from '../words.ts'
+import type { MonthView } from './api.ts'
+import type { Line } from './downtime.ts'
+import { minutes, money, percent } from './figures.ts'
+import { CAUSE_WORDS, SOURCE_WORDS, VERDICT_WORDS } from './reasons.ts'
+import { lengthOf, overlaps } from './spans.ts'
+
+/** The CSV has them all. */
+const INTERVALS_IN_LETTER = 200
+
+const FORMS = { credit: 'a service credit', voucher: 'a voucher', extraTerm: 'extra term', refund: 'a refund' }
+
+type Sender = {
+  claimId: string
+  contract: Contract
+  author: string
+  simulated: boolean
+  tickets: string[]
+  evidenceFiles: number
+}
+
+export function letterOf(
+  view: MonthView,
+  { claimId, contract, author, simulated, tickets, evidenceFiles }: Sender,
+): string {
+  const { period, now, observedPct } = view
+  const cash = (amount: number) => money(amount, contract.currency)
+  // A table's head is printed again on each page, so with the headings no page lacks the word.
+  const marked = (text: string) => (simulated ? `Simulated: ${text}` : text)
+  const section = (title: string, [first = '', ...head]: string[], rows: string[][]) =>
+    rows.length > 0 && blocks(`## ${marked(title)}`, table([[marked(first), ...head], ...rows]))
+  const counted = view.lines.filter(({ verdict }) => verdict === 'counted')
+  const earlier = view.claims.filter((claim) => overlaps(claim.period, period)).map(({ id }) => id)
+  const versions = [...new Set(view.contract?.versions)]
+  return `${blocks(
+    `# ${marked(`Service credit claim for ${period.title}`)}`,
+    simulated && SIMULATED,
+    bullets([
+      `To: ${plain(contract.provider)}`,
+      `From: ${plain(contract.customer ? `${contract.customer} (${author})` : author)}`,
+      contract.reference && `Your reference: ${plain(contract.reference)}`,
+      `Our reference: ${claimId}`,
+      `Date: ${utcText(now)}`,
+      `Period: ${utcText(period.from)} to ${utcText(period.to)}, by the days of ${plain(period.timeZone)}`,
+      tickets.length > 0 && `Tickets: ${plain(tickets.join(', '))}`,
+    ]),
+    `We claim **${plain(cash(view.credit.lower))}** (${contract.currency}), as ${FORMS[contract.availability?.form ?? 'credit']}, for ${minutes(view.downMs.lower)} of downtime on ${plural(new Set(counted.map(({ node }) => node)).size, 'node')}. The fee for the period is ${plain(cash(view.fee))}, ${view.invoice === null ? "at the contract's price" : 'as invoiced'}.`,
+    `Our monitors watched ${percent(observedPct ?? 0, 1)} of the period's node-time${now < period.to ? ' so far' : ''}. Each interval below says how we know of it. We claim nothing for time of which we have no record, and we reserve the right to add to this claim.`,
+    earlier.length > 0 && `This claim replaces ${plain(earlier.join(', '))}, and does not add to it.`,
+    bullets(view.notes.map(plain)),
+    'Please confirm the amount, or give your reasons for each interval that you dispute.',
+    section(
+      'How it is worked out',
+      ['For', 'Working'],
+      view.working.map(({ subject, text }) => [subject, text]),
+    ),
+    section(
+      'Downtime claimed',
+      ['Node', 'Start (UTC)', 'End (UTC)', 'Length', 'Cause', 'How we know'],
+      counted
+        .slice(0, INTERVALS_IN_LETTER)
+        .map((line) => [
+          line.node,
+          utcText(line.from).slice(0, 19),
+          utcText(line.to).slice(0, 19),
+          minutes(lengthOf(line)),
+          CAUSE_WORDS[line.cause] + (line.summary && `: ${line.summary.slice(0, 200)}`),
+          SOURCE_WORDS[line.source],
+        ]),
+    ),
+    counted.length > INTERVALS_IN_LETTER && `The other ${counted.length - INTERVALS_IN_LETTER} are in intervals.csv.`,
+    section(
+      'Unusable, and not claimed',
+      ['Reason', 'Length', 'Clause'],
+      view.ledger
+        .filter(({ verdict }) => verdict !== 'counted')
+        .map(({ verdict, ms, clause }) => [VERDICT_WORDS[verdict], minutes(ms), clause]),
+    ),
+    section(
+      'Enclosed',
+      ['File', 'Holds'],
+      [
+        ['intervals.csv', 'Every interval, with what the contract makes of it.'],
+        ...versions.map((number) => [`contract-v${number}.yaml`, 'The terms as we have recorded them.']),
+        ...(evidenceFiles > 0 ? [['evidence/', `${plural(evidenceFiles, 'file')} captured from the nodes.`]] : []),
+        ['SHA256SUMS', 'Hashes, which show that the files are unchanged. They do not prove an outage.'],
+      ],
+    ),
+  )}\n`
+}
+
+/** The `simulated` column also makes Warroom refuse to import it. */
+export function intervalsCsv(lines: Line[], simulated: boolean): string {
+  const mark = (cell: string) => (simulated ? [cell] : [])
+  const rows = lines
+    .filter(({ verdict }) => verdict !== 'unobserved')
+    .map((line) => [
+      ...mark('simulated'),
+      line.node,
+      isoTime(line.from),
+      isoTime(line.to),
+      line.cause,
+      Math.round(lengthOf(line) / 60) / 1000,
+      VERDICT_WORDS[line.verdict],
+      SOURCE_WORDS[line.source],
+      line.incidentId ?? '',
+      line.summary,
+    ])
+  const head = [
+    ...mark('simulated'),
+    'node',
+    'start',
+    'end',
+    'cause',
+    'minutes',
+    'verdict',
+    'source',
+    'incident',
+    'summary',
+  ]
+  // Papa's own pattern misses a formula that has a line break in it.
+  return `${Papa.unparse([head, ...rows], { escapeFormulae: /^[\s]*[=+\-@]|^[\t\r]/ })}\r\n`
+}

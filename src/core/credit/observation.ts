@@ -1,0 +1,83 @@
+// What monitors saw, as outages: the part that is proven, and the part that fell in time which nobody observed.
+import { causeOf } from '../fleet/causes.ts'
+import { namesIn } from '../fleet/cluster.ts'
+import type { Fault, Spell } from '../fleet/faults.ts'
+import type { Outage, Source } from './outage.ts'
+import { type Span, subtract, union, within } from './spans.ts'
+
+/** A change noticed this soon after a monitor began to look may have come at any time before it looked. */
+const FIRST_LOOK_MS = 30_000
+
+function membersOf(list: string): string[] {
+  try {
+    return namesIn(list)
+  } catch {
+    // A colleague's log may hold anything. A period that names no node proves nothing.
+    return []
+  }
+}
+
+/** Gives a node's unobserved time in a span. Nodes that were always watched together share one list. */
+export function gapFinder(periods: (Span & { nodes: string })[], span: Span): (node: string) => Span[] {
+  const lists = [...Map.groupBy(periods, ({ nodes }) => nodes)].map(([list, own], index) => ({
+    index,
+    members: new Set(membersOf(list)),
+    spans: union(own),
+  }))
+  const byLists = new Map<string, Span[]>()
+  const byNode = new Map<string, Span[]>()
+  return (node) => {
+    const known = byNode.get(node)
+    if (known) return known
+    const own = lists.filter(({ members }) => members.has(node))
+    const key = own.map(({ index }) => index).join()
+    const gaps = byLists.get(key) ?? subtract(union([span]), union(own.flatMap(({ spans }) => spans)))
+    byLists.set(key, gaps)
+    byNode.set(node, gaps)
+    return gaps
+  }
+}
+
+function piecesOf(spell: Span, datedUntil: number, gaps: Span[], reach: Span): [Source, Span[]][] {
+  const clip = (from: number, to: number) => within([reach], { from, to })
+  const gapBefore = (at: number) => {
+    const last = within(gaps, { from: at - FIRST_LOOK_MS, to: at }).at(-1)
+    return last && gaps.find(({ to }) => to >= last.to)
+  }
+  const watched = clip(datedUntil, spell.to)
+  const unseen = watched.flatMap((span) => within(gaps, span))
+  const beforeStart = datedUntil === spell.from ? gapBefore(spell.from) : undefined
+  if (beforeStart) unseen.push(...clip(beforeStart.from, spell.from))
+  const beforeEnd = gapBefore(spell.to)
+  if (beforeEnd && beforeEnd.from > datedUntil) unseen.push(...clip(beforeEnd.from, spell.to))
+  const unobserved = union(unseen)
+  return [
+    ['reconstructed', clip(spell.from, datedUntil)],
+    ['observed', subtract(watched, unobserved)],
+    ['unobserved', unobserved],
+  ]
+}
+
+export type Paperwork = Pick<Outage, 'incidentId' | 'noticeAt' | 'fixedAt'>
+
+/** `reach` ends no later than now, and `gaps` is the node's unobserved time in it. */
+export function outagesOfFault(
+  { node, check, spells }: Fault,
+  gaps: Span[],
+  reach: Span,
+  paperwork: (spell: Span) => Paperwork,
+): Outage[] {
+  const cause = causeOf(check)
+  if (cause === null) return []
+  return spells.flatMap(({ severity, summary, from, seenAt, to: ended }: Spell) => {
+    const to = ended ?? reach.to
+    if (severity !== 'critical' || to <= reach.from || from >= reach.to) return []
+    // A start well before the first sight of it came from the node's own log. A silent node tells no such thing.
+    const detectedAt = seenAt <= to ? seenAt : from
+    const dated = cause !== 'unreachable' && detectedAt - from > FIRST_LOOK_MS
+    const papers = paperwork({ from, to })
+    return piecesOf({ from, to }, dated ? detectedAt : from, gaps, reach).flatMap(([source, spans]) =>
+      spans.map((span) => ({ node, from: span.from, to: span.to, cause, source, summary, detectedAt, ...papers })),
+    )
+  })
+}

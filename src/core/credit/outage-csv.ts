@@ -1,0 +1,148 @@
+// Reads node,start,end,cause, as a person or a spreadsheet saved it.
+import Papa from 'papaparse'
+import { expandHosts } from '../hosts/expand.ts'
+import { InputError, messageOf } from '../input-error.ts'
+import { type DateOrder, orderShownBy, readCellTime } from './cell-time.ts'
+import { OUTAGE_CAUSES, type OutageCause, type TypedOutage } from './outage.ts'
+
+export const MAX_CSV_BYTES = 10 * 1024 ** 2
+/** Counting each node of a host list. */
+const MAX_OUTAGES = 200_000
+const HEADER_WITHIN_ROWS = 50
+
+const COLUMNS = {
+  node: /^(node|host)s?(name|list)?$/,
+  start: /^(start(ed)?(time|at)?|from)(utc)?$/,
+  end: /^(end(ed)?(time|at)?|to|until)(utc)?$/,
+  cause: /^cause$/,
+}
+
+const CAUSE_SPELLINGS = new Map<string, OutageCause>([
+  ...OUTAGE_CAUSES.map((cause) => [cause.toLowerCase(), cause] as const),
+  ...['own', 'ourownaction', 'customer', 'customeraction'].map((word) => [word, 'ownAction'] as const),
+  ['belowbenchmark', 'benchmark'],
+])
+
+type Row = { line: number; cells: string[]; broken: boolean }
+
+const letters = (cell: string) => cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+const missingFrom = (cells: string[]) =>
+  Object.entries(COLUMNS).flatMap(([name, pattern]) => (cells.some((cell) => pattern.test(letters(cell))) ? [] : name))
+const quoted = (cell: string) => `"${cell.slice(0, 60)}"`
+
+function rowsOf(text: string, delimiter: string, preview = 0): Row[] {
+  const rows: Row[] = []
+  let line = 1
+  let cursor = 0
+  Papa.parse<string[]>(text, {
+    delimiter,
+    preview,
+    newline: '\n',
+    step({ data, errors, meta }) {
+      const cells = data.map((cell) => cell.trim().replace(/^"(.*)"$/s, '$1'))
+      if (cells.some(Boolean)) rows.push({ line, cells, broken: errors.length > 0 })
+      line += text.slice(cursor, meta.cursor).split('\n').length - 1
+      cursor = meta.cursor
+    },
+  })
+  return rows
+}
+
+/** The header is the first row with all four columns, under whichever delimiter gives one. */
+function tableOf(text: string): { header: Row; rows: Row[] } {
+  const [best] = [',', ';', '\t', '|']
+    .flatMap((delimiter) =>
+      rowsOf(text, delimiter, HEADER_WITHIN_ROWS).map((row) => ({ delimiter, row, missing: missingFrom(row.cells) })),
+    )
+    .sort((a, b) => a.missing.length - b.missing.length || a.row.line - b.row.line)
+  if (!best) throw new InputError('Line 1: the file is empty. It needs the header node,start,end,cause.')
+  if (best.missing.length > 0) {
+    throw new InputError(
+      `Line ${best.row.line}: no column is named ${best.missing.join(' or ')}. The header must have node, start, end and cause.`,
+    )
+  }
+  const isRemark = ({ cells }: Row) => cells[0]?.startsWith('#') || missingFrom(cells).length === 0
+  return {
+    header: best.row,
+    rows: rowsOf(text, best.delimiter).filter((row) => row.line > best.row.line && !isRemark(row)),
+  }
+}
+
+export type CsvOptions = { timeZone: string | null; dateOrder?: DateOrder }
+
+/** Reads all of the file or none of it. An InputError names the line and the cause. */
+export function readOutageCsv(text: string, options: CsvOptions): { rows: TypedOutage[]; warnings: string[] } {
+  if (text.includes('\0')) throw new InputError('Line 1: this is not UTF-8 text. Save it as "CSV UTF-8".')
+  const { header, rows } = tableOf(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'))
+  const names = header.cells.map(letters)
+  if (names.includes('simulated'))
+    throw new InputError(`Line ${header.line}: these outages are simulated. They came from the practice cluster.`)
+  const [node = 0, start = 0, end = 0, cause = 0] = Object.entries(COLUMNS).map(([name, pattern]) => {
+    const at = names.findIndex((each) => pattern.test(each))
+    if (at !== names.findLastIndex((each) => pattern.test(each)))
+      throw new InputError(`Line ${header.line}: two columns could be the ${name}. Rename or remove one.`)
+    return at
+  })
+  const note = names.findIndex((name) => /^(notes?|comments?|summary)$/.test(name))
+
+  const shown = rows.flatMap(({ line, cells }) =>
+    [start, end].flatMap((at) => {
+      const order = orderShownBy(cells[at]?.slice(0, 100) ?? '')
+      return order ? { line, order, cell: cells[at] ?? '' } : []
+    }),
+  )
+  const [settling] = shown
+  const against = shown.find(({ order }) => order !== settling?.order)
+  if (settling && against && !options.dateOrder) {
+    throw new InputError(
+      `Line ${against.line}: ${quoted(against.cell)} has its day and month the other way round from ${quoted(settling.cell)} on line ${settling.line}.`,
+    )
+  }
+
+  const warnings: string[] = []
+  let count = 0
+  function read({ line, cells, broken }: Row): TypedOutage {
+    if (broken) throw new InputError('a quotation mark is not closed.')
+    if (cells.slice(names.length).some(Boolean))
+      throw new InputError(
+        `it has more cells than the header's ${names.length}. Put quotation marks round a host list with commas.`,
+      )
+    const filled = (at: number, name: string) => {
+      const cell = cells[at]
+      if (!cell) throw new InputError(`the ${name} is missing.`)
+      return cell
+    }
+    const time = (at: number, name: string) => {
+      const cell = filled(at, name)
+      const zone = names[at]?.endsWith('utc') ? 'UTC' : options.timeZone
+      try {
+        const { at: instant, doubt } = readCellTime(cell, zone, options.dateOrder ?? settling?.order)
+        if (doubt) warnings.push(`Line ${line}: the ${name} ${quoted(cell)} ${doubt}`)
+        return instant
+      } catch (error) {
+        throw new InputError(`the ${name} ${quoted(cell)} ${messageOf(error)}`)
+      }
+    }
+    const nodes = expandHosts(filled(node, 'node'))
+    count += nodes.length
+    if (count > MAX_OUTAGES) throw new InputError('the file is over the limit of 200,000 outages, counting each node.')
+    const [from, to] = [time(start, 'start'), time(end, 'end')]
+    if (to < from)
+      throw new InputError(
+        `the end ${quoted(filled(end, 'end'))} is before the start ${quoted(filled(start, 'start'))}.`,
+      )
+    const known = CAUSE_SPELLINGS.get(letters(filled(cause, 'cause')))
+    if (!known)
+      throw new InputError(`the cause ${quoted(filled(cause, 'cause'))} is not known. Use ${OUTAGE_CAUSES.join(', ')}.`)
+    return { nodes, from, to, cause: known, note: cells[note]?.slice(0, 2000) ?? '' }
+  }
+
+  const outages = rows.map((row) => {
+    try {
+      return read(row)
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`Line ${row.line}: ${error.message}`) : error
+    }
+  })
+  return { rows: outages, warnings }
+}

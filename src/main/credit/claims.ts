@@ -1,0 +1,122 @@
+// Makes a claim, packs it, and records what the provider answers.
+import { createHash } from 'node:crypto'
+import { strToU8, type Zippable, zipSync } from 'fflate'
+import { type Answer, type Claim, type ClaimBody, claims, type Frozen } from '../../core/credit/claims.ts'
+import { money } from '../../core/credit/figures.ts'
+import { intervalsCsv, letterOf } from '../../core/credit/letter.ts'
+import { InputError } from '../../core/input-error.ts'
+import { contractVersions } from '../contract/versions.ts'
+import type { Desktop } from '../desk.ts'
+import { evidenceFiles } from '../evidence/files.ts'
+import { findIncident } from '../incidents/queries.ts'
+import type { Books } from '../store/books.ts'
+import { readDoc } from '../store/documents.ts'
+import { ticketsOf } from '../tickets/queries.ts'
+import { monthOf } from './month.ts'
+
+function freeze(books: Books, clusterId: string, month: string, claimId: string, now: number): Frozen {
+  const { db, simulated, author } = books
+  const view = monthOf(db, clusterId, month, now)
+  const { key, title, from, to } = view.period
+  const versions = contractVersions(db, clusterId).filter(({ number }) => view.contract?.versions.includes(number))
+  const contract = versions.at(-1)?.contract
+  if (!contract) throw new InputError(`No contract was in force in ${title}.`)
+  if (view.credit.lower <= 0)
+    throw new InputError(`The proven downtime of ${title} earns no credit, so there is nothing to claim.`)
+  const counted = view.lines.filter(({ verdict }) => verdict === 'counted')
+  const incidentIds = [...new Set(counted.flatMap(({ incidentId }) => incidentId ?? []))].flatMap(
+    (id) => findIncident(db, id)?.ids ?? [],
+  )
+  const evidence = evidenceFiles(books, incidentIds).map(({ name, sha256 }) => ({ name, sha256 }))
+  const letter = letterOf(view, {
+    claimId,
+    contract,
+    author,
+    simulated,
+    tickets: ticketsOf(db, { incidentIds }, now).flatMap(({ number }) => number ?? []),
+    evidenceFiles: evidence.length,
+  })
+  return {
+    simulated,
+    provider: contract.provider,
+    period: { key, title, from, to },
+    currency: contract.currency,
+    claimed: view.credit.lower,
+    letter,
+    intervals: intervalsCsv(view.lines, simulated),
+    contracts: versions.map(({ number, text }) => ({ number, text })),
+    incidentIds,
+    evidence,
+  }
+}
+
+/** Everything but the evidence comes from the frozen claim, and the evidence is held to its frozen hashes. */
+async function pack(books: Books, desktop: Desktop, claimId: string, frozen: Frozen, filedAt: number) {
+  const kept = new Map(evidenceFiles(books, frozen.incidentIds).map(({ sha256, bytes }) => [sha256, bytes]))
+  const mark = frozen.simulated ? '# Simulated: from the practice cluster.\n' : ''
+  const texts = [
+    { name: 'letter.md', text: frozen.letter },
+    { name: 'intervals.csv', text: frozen.intervals },
+    ...frozen.contracts.map(({ number, text }) => ({ name: `contract-v${number}.yaml`, text: mark + text })),
+  ].map(({ name, text }) => ({ name, bytes: strToU8(text), sha256: createHash('sha256').update(text).digest('hex') }))
+  // A claim may have come in a colleague's log, so its names are not trusted as paths.
+  const safe = (path: string) =>
+    path
+      .split('/')
+      .map((part) => part.replace(/^\.+|^$|[^\w.@+-]/g, '_'))
+      .join('/')
+  const evidence = frozen.evidence.map(({ name, sha256 }) => ({
+    name: `evidence/${safe(name)}`,
+    sha256,
+    bytes: kept.get(sha256),
+  }))
+  const listed = [...texts, ...evidence]
+  const missing = evidence.filter(({ bytes }) => !bytes).map(({ name }) => name)
+  const files: Zippable = {
+    ...Object.fromEntries(listed.flatMap(({ name, bytes }) => (bytes ? [[name, bytes]] : []))),
+    'letter.pdf': await desktop.pdf(frozen.letter),
+    SHA256SUMS: strToU8(listed.map(({ name, sha256 }) => `${sha256}  ${name}\n`).join('')),
+  }
+  if (missing.length > 0)
+    files['MISSING.txt'] = strToU8(`These files are not on the computer that made this copy:\n${missing.join('\n')}\n`)
+  const name = safe(
+    `${frozen.simulated ? 'simulated-' : ''}claim-${frozen.period.key}-${claimId}.zip`.replaceAll('/', '_'),
+  )
+  return { path: await desktop.saveFile(name, zipSync(files, { mtime: filedAt, level: 1 })), missing: missing.length }
+}
+
+/** Nothing is frozen if the person cancels the saving. */
+export async function fileClaim(books: Books, desktop: Desktop, clusterId: string, month: string, seen: number) {
+  const now = Date.now()
+  const claimId = books.newId('CLM')
+  const frozen = freeze(books, clusterId, month, claimId, now)
+  // It may have grown, because an outage that lasts earns more each second.
+  if (frozen.claimed < seen)
+    throw new InputError(
+      `The records have changed, and now support ${money(frozen.claimed, frozen.currency)}. Look again before you export.`,
+    )
+  const { path } = await pack(books, desktop, claimId, frozen, now)
+  if (path === null) return null
+  books.record<ClaimBody>({ body: { type: 'claim.filed', claimId, clusterId, frozen }, occurredAt: now })
+  return { claimId, path }
+}
+
+function claimNamed({ db }: Books, claimId: string): Claim {
+  const claim = readDoc(db, claims, claimId)
+  if (!claim) throw new InputError(`There is no claim ${claimId}.`)
+  return claim
+}
+
+export function exportClaim(books: Books, desktop: Desktop, claimId: string) {
+  const { frozen, filedAt } = claimNamed(books, claimId)
+  return pack(books, desktop, claimId, frozen, filedAt)
+}
+
+export function answerClaim(books: Books, claimId: string, answer: Answer): void {
+  books.atomically(() =>
+    books.record<ClaimBody>({
+      body: { type: 'claim.answered', claimId, answer },
+      supersedes: claimNamed(books, claimId).heads,
+    }),
+  )
+}

@@ -1,0 +1,52 @@
+// Finds the incident behind an outage, and what its tickets say of our notice and the provider's fix.
+import type { Paperwork } from '../../core/credit/observation.ts'
+import { type Frame, termsOf } from '../../core/credit/parts.ts'
+import type { Span } from '../../core/credit/spans.ts'
+import type { ObservationKey } from '../../core/fleet/events.ts'
+import { type Incident, incidents } from '../../core/incidents/incident.ts'
+import type { Database } from '../store/database.ts'
+import { readDocs } from '../store/documents.ts'
+import { ticketsOf } from '../tickets/queries.ts'
+
+const NONE: Paperwork = { incidentId: null, noticeAt: null, fixedAt: null }
+
+export function paperworkFinder(db: Database, clusterId: string, { reach, parts }: Frame, now: number) {
+  const found = readDocs(db, incidents, { clusterId, ...reach })
+  const byNode = new Map<string, Incident[]>()
+  for (const incident of found) {
+    for (const node of incident.nodes) {
+      const own = byNode.get(node) ?? []
+      own.push(incident)
+      byNode.set(node, own)
+    }
+  }
+  // Tickets are slow to read, and most contracts do not ask.
+  const needed = parts
+    .map(({ version }) => termsOf(version))
+    .some(({ startsAt, endsAt }) => startsAt === 'notice' || endsAt === 'providerFixed')
+  const tickets = needed ? ticketsOf(db, { incidentIds: found.flatMap(({ ids }) => ids) }, now) : []
+  const ticketsBy = Map.groupBy(tickets, ({ incidentId }) => incidentId)
+
+  return (node: string, { from, to }: Span, key?: ObservationKey): Paperwork => {
+    const during = (byNode.get(node) ?? []).filter(({ at, until }) => at < to && (until ?? from) >= from)
+    const holdsFault = ({ faults }: Incident) =>
+      faults.some(
+        (fault) =>
+          fault.node === node &&
+          fault.check === key?.check &&
+          fault.device === key.device &&
+          fault.bootId === key.bootId,
+      )
+    const incident = during.findLast(holdsFault) ?? during.at(-1)
+    if (!incident) return NONE
+    const own = incident.ids.flatMap((id) => ticketsBy.get(id) ?? [])
+    if (own.length === 0) return { ...NONE, incidentId: incident.id }
+    // A fault that came back after the fix was not ended by it.
+    const fixedAt = Math.max(...own.map((ticket) => ticket.fixedAt ?? Infinity))
+    return {
+      incidentId: incident.id,
+      noticeAt: Math.min(...own.map(({ filedAt }) => filedAt)),
+      fixedAt: fixedAt > from && fixedAt < to ? fixedAt : null,
+    }
+  }
+}
