@@ -8,6 +8,8 @@ import type { LogSummary } from './log-summary.ts'
 export const handoverRequests = {
   'handover.brief': ofCluster,
   'handover.conflicts': ofCluster,
+  /** Settles conflicting cluster settings for the version that stands, which the settings screen sees as no edit. */
+  'handover.keepSettings': ofCluster,
   'handover.postMortem': ofIncident,
   /** Saves exactly what was previewed. */
   'handover.save': ofCluster.extend({ name: z.string().min(1).max(300), markdown: z.string().max(20_000_000) }),
@@ -30,6 +32,7 @@ export type OpenedLog = {
   /** Those that the books lack. */
   news: LogSummary
   forked: number
+  warnings: string[]
 }
 
 export type Imported = {
@@ -42,17 +45,19 @@ export type Imported = {
   forked: number
   /** All that are now unsettled, from this import or before. */
   conflicts: number
+  warnings: string[]
 }
 
 export const forkText = (forked: number): string =>
   `${plural(forked, 'event')} came from a copy of a data folder, and ${forked === 1 ? 'has the number of another' : 'have the numbers of others'}. Both sides are kept, and nothing is lost.`
 
-export const importedText = ({ events, added, joined, forked, conflicts }: Imported): string =>
+export const importedText = ({ events, added, joined, forked, conflicts, warnings }: Imported): string =>
   [
     `Read ${plural(events, 'event')}: ${added.toLocaleString('en')} new.`,
     joined > 0 && `Joined ${plural(joined, 'incident')} that two monitors had opened for one fault.`,
     forked > 0 && forkText(forked),
     conflicts > 0 && `${plural(conflicts, 'conflicting edit')} to settle.`,
+    ...warnings,
   ]
     .filter(Boolean)
     .join(' ')
@@ -61,6 +66,7 @@ export const importedText = ({ events, added, joined, forked, conflicts }: Impor
 export type HandoverReplies = {
   'handover.brief': BriefFacts
   'handover.conflicts': ConflictView[]
+  'handover.keepSettings': null
   'handover.postMortem': { markdown: string }
   'handover.save': { path: string } | null
   'log.preview': LogSummary

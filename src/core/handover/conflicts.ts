@@ -16,7 +16,7 @@ function settingsLines(json: string): string[] {
     const parts = typeof value === 'object' && value !== null ? Object.entries(value) : [['', value]]
     return parts.map(([part, inner]) => {
       const name = part === '' || Array.isArray(value) ? key : `${key}.${part}`
-      return `${name}: ${typeof inner === 'string' ? inner || 'none' : JSON.stringify(inner)}`
+      return `${name}: ${typeof inner === 'string' || inner === null ? inner || 'none' : JSON.stringify(inner)}`
     })
   })
 }

@@ -21,6 +21,10 @@ const TOPICS = new Map([
   ['incident', 'Incidents and notes'],
   ['ticket', 'Tickets'],
   ['claim', 'Claims'],
+  ['invoice', 'Invoices'],
+  ['entry', 'Typed outages and maintenance'],
+  ['hardware', 'Hardware history'],
+  ['reboot', 'Reboots'],
   ['evidence', 'Evidence records'],
   ['observation', 'Faults and warnings'],
   ['finding', 'Mutes and clearances'],
@@ -41,19 +45,23 @@ function tally(rows: LogRow[], nameOf: (row: LogRow) => string): Tally[] {
   return rest > 0 ? [...all.slice(0, LISTED), { name: 'Others', events: rest }] : all
 }
 
-/** Takes rows in clock order. */
-export function summarise(rows: LogRow[]): LogSummary {
+/** Takes rows in clock order, as `summarise` does. */
+export function clustersIn(rows: LogRow[]): LogSummary['clusters'] {
   const clusters = new Map<string, LogSummary['clusters'][number]>()
   for (const { body } of rows.filter(({ type }) => type === 'cluster.saved')) {
     const { clusterId: id, settings } = JSON.parse(body)
     const { name, hosts } = settings ?? {}
     if ([id, name, hosts].every((part) => typeof part === 'string')) clusters.set(id, { id, name, hosts })
   }
+  return [...clusters.values()].slice(0, LISTED)
+}
+
+export function summarise(rows: LogRow[]): LogSummary {
   const [first, last] = [rows[0], rows.at(-1)]
   return {
     events: rows.length,
     span: first && last ? { from: writtenAt(first.clock), to: writtenAt(last.clock) } : null,
-    clusters: [...clusters.values()].slice(0, LISTED),
+    clusters: clustersIn(rows),
     topics: tally(rows, topicOf),
     authors: tally(rows, ({ author }) => author),
   }

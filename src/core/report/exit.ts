@@ -21,6 +21,15 @@ export type MonthUptime = {
   observedPct: number
 }
 
+const DAY_MS = 86_400_000
+
+/** A cure period runs around the clock, so a day in it is plainly 24 hours. */
+function daysText(ms: number): string {
+  if (ms < 3 * DAY_MS) return lengthText(ms)
+  const days = plural(Math.floor(ms / DAY_MS), 'day')
+  return ms % DAY_MS < 60_000 ? days : `${days} ${lengthText(ms % DAY_MS)}`
+}
+
 export const windowOf = ({ count, withinMonths = count }: BadMonthsRule): number => withinMonths
 
 /** Unobserved time makes a month neither bad nor good. */
@@ -98,7 +107,7 @@ function cureFigure(tickets: TicketView[], versions: ContractVersion[], clause: 
   const missed = cases.filter(({ ms, curePeriod }) => ms > curePeriod).length
   const running = cases.filter(({ ms, curePeriod, cured }) => !cured && ms <= curePeriod)
   const soonest = Math.min(...running.map(({ ms, curePeriod }) => curePeriod - ms))
-  const next = running.length > 0 ? `; the next has ${lengthText(soonest)} left` : ''
+  const next = running.length > 0 ? `; the next has ${daysText(soonest)} left` : ''
   return {
     cells: ['Cure period', clause, `Missed on ${whole(missed)} of ${plural(cases.length, 'ticket')}${next}`],
     flag: missed > 0 ? 'Reached' : null,
@@ -111,8 +120,8 @@ function cureFigure(tickets: TicketView[], versions: ContractVersion[], clause: 
           cells: [
             ticketName(ticket),
             utcText(ticket.filedAt),
-            lengthText(ms),
-            lengthText(curePeriod),
+            daysText(ms),
+            daysText(curePeriod),
             `${ms > curePeriod ? 'Missed' : 'In time'}${cured ? '' : ', and still unfixed'}`,
           ],
         })),
@@ -142,7 +151,7 @@ export function exitSection({ versions, end, tickets, months, inSpan }: ExitFact
   const cure =
     curePeriod === undefined
       ? []
-      : [cureFigure(tickets, versions, `Fixed within ${lengthText(curePeriod)}${severities}`, now)]
+      : [cureFigure(tickets, versions, `Fixed within ${daysText(curePeriod)}${severities}`, now)]
   const bad = badMonths && badMonthsFigure(months, inSpan, badMonths)
   const figures = [...cure, ...(bad ? [bad.figure] : [])]
   const grounds = figures.filter(({ flag }) => flag !== null).map(({ cells }) => cells[0]?.toLowerCase())

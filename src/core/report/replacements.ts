@@ -39,7 +39,9 @@ function figureOf({ key }: Month, own: Replacement[], quota: ReplacementQuota | 
       monthName(key),
       `${whole(times.length)}${waiting > 0 ? `, and ${whole(waiting)} overdue` : ''}`,
       ...(times.length > 0 ? [median(times), Math.max(...times)].map(lengthText) : [NO_FIGURE, NO_FIGURE]),
-      quota ? `${whole(quick)} of ${whole(quota.perMonth)} within ${lengthText(quota.within)}` : NO_FIGURE,
+      quota
+        ? `${whole(Math.min(quick, quota.perMonth))} of ${whole(quota.perMonth)} within ${lengthText(quota.within)}`
+        : NO_FIGURE,
     ],
     flag: short > 0 ? `${whole(short)} late within the quota` : null,
     working: () => ({

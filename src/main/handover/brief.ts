@@ -3,27 +3,22 @@ import { type Cluster, namesIn } from '../../core/fleet/cluster.ts'
 import { faults } from '../../core/fleet/faults.ts'
 import type { NodeView } from '../../core/fleet/views.ts'
 import type { BriefFacts, BriefTicket, Some } from '../../core/handover/brief.ts'
-import { type ConflictView, conflictViews } from '../../core/handover/conflicts.ts'
 import { liveNodeFacts, type NodeFacts, recordedNodeFacts } from '../../core/handover/node-facts.ts'
 import { incidents } from '../../core/incidents/incident.ts'
 import { byDeadline, mostUrgent } from '../../core/tickets/clocks.ts'
 import { findIncident } from '../incidents/queries.ts'
 import type { Books } from '../store/books.ts'
 import type { Database } from '../store/database.ts'
-import { docsInConflict, readDocs } from '../store/documents.ts'
+import { readDocs } from '../store/documents.ts'
 import { silencesOf } from '../store/fleet-queries.ts'
 import { statement } from '../store/statement.ts'
 import { ticketsOf, versionsFor } from '../tickets/queries.ts'
 import { claimsDue } from './claims-due.ts'
+import { conflictsOf } from './conflicts.ts'
 
 /** Nobody reads more than this on a phone. */
 const LISTED = 30
 const NOTES = 3
-
-export const conflictsOf = (db: Database, clusterId?: string): ConflictView[] =>
-  docsInConflict(db)
-    .filter((doc) => clusterId === undefined || doc.clusterId === null || doc.clusterId === clusterId)
-    .flatMap(conflictViews)
 
 function openIncidents(db: Database, clusterId?: string): BriefFacts['incidents'] {
   const open = readDocs(db, incidents, { clusterId, open: true }).reverse()

@@ -1,5 +1,6 @@
 import { causeOf } from '../../core/fleet/causes.ts'
 import { type Log, MAX_LOG_BYTES, writeLog } from '../../core/handover/log-file.ts'
+import { withoutProxyCommand } from '../../core/handover/redact.ts'
 import { bytes } from '../../core/words.ts'
 import type { Books } from '../store/books.ts'
 import type { Database } from '../store/database.ts'
@@ -36,7 +37,7 @@ export function rowsToExport(db: Database, clusterId?: string): EventRow[] {
     clusterId === undefined
       ? statement<EventRow>(db, `SELECT ${EVENT_COLUMNS} FROM events ${CLOCK_ORDER}`).all()
       : statement<EventRow>(db, OF_CLUSTER).all({ clusterId })
-  return rows.filter((row) => !isOwnLoginTrouble(row))
+  return rows.filter((row) => !isOwnLoginTrouble(row)).map((row) => ({ ...row, body: withoutProxyCommand(row.body) }))
 }
 
 export function exportLog({ db, author, simulated }: Books, clusterId?: string): { events: number; text: string } {

@@ -7,7 +7,9 @@ import { InputError } from '../../core/input-error.ts'
 import { isoTime } from '../../core/time.ts'
 import type { Feature } from '../desk.ts'
 import type { Books } from '../store/books.ts'
-import { briefFacts, conflictsOf } from './brief.ts'
+import { briefFacts } from './brief.ts'
+import { clusterWarnings } from './cluster-warnings.ts'
+import { conflictsOf, keepSettings } from './conflicts.ts'
 import { exportLog, rowsToExport } from './export-log.ts'
 import { importLog, newsIn, openLog } from './import-log.ts'
 import { postMortemOf } from './post-mortem.ts'
@@ -35,6 +37,10 @@ export const handoverFeature: Feature<typeof handoverRequests> = ({ fleet, books
         return briefFacts(own, { id: clusterId, settings: settings() }, watched ? nodes() : null, Date.now())
       },
       'handover.conflicts': ({ clusterId }) => conflictsOf(books(clusterId).db, clusterId),
+      'handover.keepSettings'({ clusterId }) {
+        keepSettings(books(clusterId), clusterId)
+        return null
+      },
       'handover.postMortem': ({ clusterId, incidentId }) => ({
         markdown: postMortemOf(books(clusterId), incidentId, Date.now()),
       }),
@@ -57,7 +63,14 @@ export const handoverFeature: Feature<typeof handoverRequests> = ({ fleet, books
         opened = { token: randomUUID(), into, log }
         const { name, exportedBy, exportedAt } = log
         const counts = { events: log.rows.length, news: summarise(rows), forked: forks.length }
-        return { token: opened.token, name, exportedBy, exportedAt, ...counts }
+        return {
+          token: opened.token,
+          name,
+          exportedBy,
+          exportedAt,
+          ...counts,
+          warnings: clusterWarnings(into.db, log.rows),
+        }
       },
       'log.import'({ token }) {
         if (opened?.token !== token) throw new InputError('That log is no longer open. Choose the file again.')

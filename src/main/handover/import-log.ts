@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { clusters } from '../../core/fleet/cluster-record.ts'
 import type { Imported } from '../../core/handover/api.ts'
 import { type ReadLog, readLog, refusal } from '../../core/handover/log-file.ts'
+import { withoutProxyCommand } from '../../core/handover/redact.ts'
 import { mergeTwins } from '../incidents/actions.ts'
 import type { Books } from '../store/books.ts'
 import type { Database } from '../store/database.ts'
@@ -9,6 +10,7 @@ import { docsInConflict, readDoc } from '../store/documents.ts'
 import { EVENT_COLUMNS, type EventRow } from '../store/event-rows.ts'
 import { mergeEvents, originOf } from '../store/journal.ts'
 import { statement } from '../store/statement.ts'
+import { clusterWarnings } from './cluster-warnings.ts'
 
 const PRACTICE_ID = 'practice'
 
@@ -42,7 +44,12 @@ export function openLog(books: Books, name: string, content: Uint8Array): ReadLo
   return log
 }
 
-const CONTENT = ['clock', 'author', 'occurredAt', 'type', 'version', 'supersedes', 'body'] as const
+const CONTENT = ['clock', 'author', 'occurredAt', 'type', 'version', 'supersedes'] as const
+
+/** One of our own events may come back as it was exported. */
+const changedField = (held: EventRow, row: EventRow): string | false =>
+  CONTENT.find((field) => held[field] !== row[field]) ??
+  (withoutProxyCommand(held.body) !== withoutProxyCommand(row.body) && 'body')
 
 /**
  * The events that these books lack. A copied data folder goes on numbering its events under the original's name, so
@@ -57,7 +64,7 @@ export function newsIn(db: Database, log: ReadLog): { rows: EventRow[]; forks: s
   const forks: string[] = []
   for (const [at, row] of log.rows.entries()) {
     const held = fresh.get(row.id) ?? byId.get(row.id)
-    const changed = held && CONTENT.find((field) => held[field] !== row[field])
+    const changed = held && changedField(held, row)
     if (changed) {
       const cause = `event ${row.id} is already known with a different "${changed}", so one copy has been edited`
       throw refusal(log.name, log.lines[at], cause)
@@ -77,6 +84,7 @@ export function importLog(books: Books, log: ReadLog): Imported {
   const { db } = books
   return books.atomically(() => {
     const { rows, forks } = newsIn(db, log)
+    const warnings = clusterWarnings(db, log.rows)
     const added = mergeEvents(db, rows)
     // These books are one of the copies, and from now on number their events under a name of their own.
     if (forks.includes(originOf(db))) {
@@ -87,6 +95,7 @@ export function importLog(books: Books, log: ReadLog): Imported {
       added,
       joined: added > 0 ? mergeTwins(books) : 0,
       forked: forks.length,
+      warnings,
       conflicts: docsInConflict(db).flatMap(({ conflicts = [] }) => conflicts).length,
     }
   })

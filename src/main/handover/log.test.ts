@@ -13,7 +13,7 @@ import { openBooks } from '../store/books.ts'
 import { saveCluster, savedClusters } from '../store/clusters.ts'
 import { readDocs } from '../store/documents.ts'
 import { mergeEvents, originOf } from '../store/journal.ts'
-import { conflictsOf } from './brief.ts'
+import { conflictsOf, keepSettings } from './conflicts.ts'
 import { exportLog, rowsToExport } from './export-log.ts'
 import { ATLAS, booksOf, CONTRACT, HOUR, hand, importText, observe, seeFault, ticketAt } from './test-books.ts'
 
@@ -143,7 +143,7 @@ describe('merging', () => {
     )
     expect(shown.toSorted()).toEqual(['ana ana', 'ana spares: gpu-8', 'bo bo', 'bo spares: none'])
     editIncident(bo, id, { field: 'owner', value: 'ana' })
-    saveCluster(bo, ATLAS.id, ATLAS.settings)
+    keepSettings(bo, ATLAS.id)
     expect(hand(bo, ana).conflicts).toBe(0)
   })
 
@@ -179,8 +179,12 @@ describe('what travels', () => {
     const key = { clusterId: ATLAS.id, node: 'gpu-1', bootId: '', check: 'ssh-auth', device: '' }
     const seen = { severity: 'critical', summary: 'Login rejected', evidence: '/home/ana/.ssh/id_ed25519', gpus: [] }
     ana.record({ body: { type: 'observation.opened', ...key, ...seen } })
-    expect(exportLog(ana).text).not.toMatch(/\/home\/ana|sshConfig|sudo/)
+    const evidence = 'ProxyCommand /home/ana/tunnel --token "s3cret"\nno answer'
+    ana.record({ body: { type: 'observation.opened', ...key, ...seen, check: 'ssh-timeout', evidence } })
+    expect(exportLog(ana).text).not.toMatch(/\/home\/ana|sshConfig|sudo|s3cret/)
     hand(ana, bo)
+    expect(readDocs(bo.db, faults)).toMatchObject([{ check: 'ssh-timeout' }])
+    expect(hand(bo, ana).added).toBe(0)
     expect(savedClusters(bo.db)).toEqual([{ id: ATLAS.id, watched: false, settings: { ...ATLAS.settings, groups } }])
     expect(contractVersions(bo.db, ATLAS.id)).toEqual(contractVersions(ana.db, ATLAS.id))
   })
@@ -212,6 +216,13 @@ describe('what travels', () => {
     const { text } = exportLog(ana, ATLAS.id)
     expect(text).not.toMatch(new RegExp(`private|${drop}|${keep}`))
     expect(text).toMatch(/our note[\s\S]*loose note/)
+  })
+
+  test('a cluster that was set up twice is pointed out', () => {
+    const [[ana], bo] = [team('ana').all, booksOf('bo')]
+    saveCluster(bo, 'another-id', ATLAS.settings)
+    expect(hand(ana, bo).warnings).toEqual([expect.stringContaining('two clusters')])
+    expect(hand(ana, booksOf('cy')).warnings).toEqual([])
   })
 
   test('practice and real books never mix, whatever the header says', () => {

@@ -2,21 +2,25 @@ import { TriangleAlert } from 'lucide-react'
 import type { ClusterView } from '../../../core/fleet/views.ts'
 import type { ConflictView } from '../../../core/handover/conflicts.ts'
 import { showScreen } from '../../app/navigation.ts'
+import { call } from '../../ui/engine.ts'
 import { dotted, utcTime } from '../../ui/format.ts'
+import { showError } from '../../ui/notices.ts'
 import { Problem } from '../../ui/Problem.tsx'
 import { useQuery } from '../../ui/use-query.ts'
+import { showMonth } from '../credit/store.ts'
 import { showIncident } from '../incidents/store.ts'
 
-function placeOf({ kind, incidentId }: ConflictView): { name: string; open: () => void } {
+function placeOf(clusterId: string, { kind, field, incidentId }: ConflictView): { name: string; open: () => void } {
   if (incidentId !== null) return { name: incidentId, open: () => showIncident(incidentId) }
   if (kind === 'cluster') return { name: 'cluster settings', open: () => showScreen('settings') }
   if (kind === 'contract') return { name: 'the contract', open: () => showScreen('contract') }
-  return { name: 'the month', open: () => showScreen('month') }
+  // An invoice's field names its period. Claims are listed under every month.
+  return { name: 'the month', open: () => showMonth(clusterId, /\d{4}-\d\d(-\d\d)?$/.exec(field)?.[0]) }
 }
 
-function ConflictItem({ conflict }: { conflict: ConflictView }) {
+function ConflictItem({ clusterId, conflict }: { clusterId: string; conflict: ConflictView }) {
   const { kind, field, versions } = conflict
-  const place = placeOf(conflict)
+  const place = placeOf(clusterId, conflict)
   const partial = kind === 'cluster' || kind === 'contract'
   const what = field === 'startedAt' ? 'start' : field
   return (
@@ -33,6 +37,17 @@ function ConflictItem({ conflict }: { conflict: ConflictView }) {
           <p className={partial ? 'conflict-text mono' : 'conflict-text'}>{text}</p>
         </div>
       ))}
+      {kind === 'cluster' && (
+        <div>
+          <button
+            type="button"
+            className="button small"
+            onClick={() => call('handover.keepSettings', { clusterId }).catch(showError)}
+          >
+            Keep the settings that stand
+          </button>
+        </div>
+      )}
     </li>
   )
 }
@@ -60,7 +75,7 @@ export function ConflictList({ cluster }: { cluster: ClusterView }) {
       )}
       <ul className="conflict-list">
         {data?.map((conflict) => (
-          <ConflictItem key={JSON.stringify(conflict)} conflict={conflict} />
+          <ConflictItem key={JSON.stringify(conflict)} clusterId={cluster.id} conflict={conflict} />
         ))}
       </ul>
     </section>

@@ -11,7 +11,10 @@ import { LogContents } from './LogContents.tsx'
 
 type DialogProps = { log: OpenedLog; onDone?: (message: string) => void; onClose: () => void }
 
-function ImportDialog({ log: { token, name, exportedBy, exportedAt, events, news, forked }, ...on }: DialogProps) {
+function ImportDialog({
+  log: { token, name, exportedBy, exportedAt, events, news, forked, warnings },
+  ...on
+}: DialogProps) {
   const { run, busy, error } = useAction()
   async function accept(): Promise<void> {
     const imported = await call('log.import', { token })
@@ -37,6 +40,7 @@ function ImportDialog({ log: { token, name, exportedBy, exportedAt, events, news
         <strong>{news.events === 0 ? 'nothing is new here' : `${figure(news.events)} new`}</strong>.
       </p>
       <LogContents summary={news} />
+      <Problem message={warnings.join('\n')} />
       {forked > 0 && <p>{forkText(forked)}</p>}
       <p className="note">
         Importing adds events and removes none. It cannot be undone. Warroom logs in to no new host until you choose
