@@ -1,5 +1,6 @@
 // Business time: the real time that passes inside a calendar's hours and outside pauses.
 import type { Range } from './hours.ts'
+import { memo } from './memo.ts'
 import { ALWAYS, type SupportTerms } from './terms.ts'
 
 export type Span = { from: number; to: number }
@@ -16,15 +17,6 @@ const DAY_MS = 86_400_000
 /** How far ahead a deadline is looked for. A calendar that opens for a minute a week must not hang the app. */
 export const HORIZON_YEARS = 30
 const HORIZON_MS = HORIZON_YEARS * 366 * DAY_MS
-
-function memo<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new Map<Key, Value>()
-  return (key) => {
-    const value = made.get(key) ?? make(key)
-    made.set(key, value)
-    return value
-  }
-}
 
 const offsetsIn = memo((zone: string) =>
   memo(
@@ -103,8 +95,11 @@ export function countedSpans(calendar: Calendar, from: number, to: number, pause
   return spans
 }
 
-export const timeCounted = (calendar: Calendar, from: number, to: number, pauses: Span[] = []): number =>
-  countedSpans(calendar, from, to, pauses).reduce((sum, span) => sum + span.to - span.from, 0)
+export function timeCounted(calendar: Calendar, from: number, to: number, pauses: Span[] = []): number {
+  let sum = 0
+  for (const span of counted(calendar, from, to, pauses)) sum += span.to - span.from
+  return sum
+}
 
 /** The earliest instant at which the target is used up. Null if a pause never ends, or it is past the horizon. */
 export function deadline(calendar: Calendar, from: number, targetMs: number, pauses: Span[] = []): number | null {

@@ -20,7 +20,7 @@ export function standingText({ state, targetMs, usedMs, endedAt, breachedAt }: C
   }[state]
 }
 
-export function toneOf({ breachedAt, endedAt, warnAt }: Clock, now: number): 'fault' | 'warning' | 'calm' {
+export function toneOf({ breachedAt, warnAt }: Clock, now: number): 'fault' | 'warning' | 'calm' {
   if (breachedAt !== null) return 'fault'
-  return endedAt === null && warnAt !== null && now >= warnAt ? 'warning' : 'calm'
+  return warnAt !== null && now >= warnAt ? 'warning' : 'calm'
 }

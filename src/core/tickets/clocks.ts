@@ -18,6 +18,7 @@ export type Clock = {
   endedAt: number | null
   /** Null during a pause whose end is not known. */
   dueAt: number | null
+  /** Null too once it has ended. */
   warnAt: number | null
   /** When the provider did what was owed, in time or not. */
   metAt: number | null
@@ -82,7 +83,7 @@ function clocksNamed(name: ClockName, terms: SupportTerms, history: History, now
       endedAt: run.end?.at ?? null,
       dueAt,
       // A warning at the moment of filing would say nothing.
-      warnAt: after(warnBefore < within ? within - warnBefore : Math.round(within / 2)),
+      warnAt: run.end ? null : after(warnBefore < within ? within - warnBefore : Math.round(within / 2)),
       metAt: run.end?.met ? run.end.at : null,
       breachedAt: late ? dueAt : null,
       usedMs: timeCounted(calendar, run.from, until, spans),

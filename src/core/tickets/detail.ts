@@ -36,8 +36,10 @@ function cautionOf(clocks: Clock[], now: number): string | null {
   const earlier = clocks.find((clock) => clock.endedAt === null && clock.dueAt !== null && clock.dueAt < dueAt)
   const overnight = dueAt - now > reply.targetMs - reply.usedMs
   if (!earlier && !overnight) return null
-  const after = earlier ? `, after the ${CLOCK_LABELS[earlier.name].toLowerCase()} deadline` : ''
-  return `No human reply is due until ${zoneTime(dueAt, reply.timeZone, now)}${after}. Plan to recover without one.`
+  const rest = earlier
+    ? `, after the ${CLOCK_LABELS[earlier.name].toLowerCase()} deadline`
+    : '. Plan to recover without one'
+  return `No human reply is due until ${zoneTime(dueAt, reply.timeZone, now)}${rest}.`
 }
 
 export function detailOf(view: TicketView, terms: SupportTerms | undefined, now: number): TicketDetail {

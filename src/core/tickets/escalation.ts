@@ -36,7 +36,7 @@ export function draftEscalation({ ticket, rung, incident, author, simulated, now
         `Problem: ${incident.title}`,
         incident.nodes.length > 0 && `Affected: ${nodeList(incident.nodes)}`,
         `Started: ${utcText(incident.at)}`,
-        `Filed: ${utcText(ticket.filedAt)}${ticket.severity ? `, now severity ${ticket.severity}` : ''}`,
+        `Filed: ${utcText(ticket.filedAt)}${ticket.severity ? `, severity ${ticket.severity}` : ''}`,
         heard ? `Last reply from a person: ${utcText(heard.at)}` : 'No person has replied.',
         ...ticket.ladder.map(({ role, sentAt }) => sentAt !== null && `Raised with ${role}: ${utcText(sentAt)}`),
         ticket.link,

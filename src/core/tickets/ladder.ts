@@ -24,9 +24,9 @@ const USUAL: Step[] = [
 function ruleOf({ noReplyFor, unfixedFor, onBreach, calendar = ALWAYS }: Step): string {
   const length = (ms: number) => `${lengthText(ms)}${calendar === ALWAYS ? '' : ` of ${calendar} hours`}`
   const rule = [
-    noReplyFor !== undefined && `no human reply for ${length(noReplyFor)}`,
-    unfixedFor !== undefined && `not fixed after ${length(unfixedFor)}`,
-    onBreach && (onBreach === 'any' ? 'any clock missed' : `${CLOCK_LABELS[onBreach].toLowerCase()} missed`),
+    noReplyFor !== undefined && `after ${length(noReplyFor)} with no human reply`,
+    unfixedFor !== undefined && `if not fixed in ${length(unfixedFor)}`,
+    onBreach && `if ${onBreach === 'any' ? 'any clock' : `the ${CLOCK_LABELS[onBreach].toLowerCase()}`} is missed`,
   ]
     .filter(Boolean)
     .join(', or ')

@@ -1,5 +1,6 @@
 // How tickets, clocks and their times are worded, in the window, notifications and messages alike.
 import type { CHANNELS, Entry } from './events.ts'
+import { memo } from './memo.ts'
 import type { ClockName, Wait } from './terms.ts'
 
 export const CLOCK_LABELS: Record<ClockName, string> = {
@@ -37,16 +38,22 @@ export function lengthText(ms: number): string {
 export const dayTime = (at: number): string =>
   new Date(at).toUTCString().replace(/, 0?(\d+ \w+) \d+ (.{5}).*/, ' $1 $2')
 
+const formatsIn = memo((timeZone: string) => {
+  const time = { timeZone, weekday: 'short', hour: '2-digit', minute: '2-digit' } as const
+  return {
+    near: new Intl.DateTimeFormat('en-GB', time),
+    far: new Intl.DateTimeFormat('en-GB', { ...time, day: 'numeric', month: 'short' }),
+    // American English alone knows EST, and British English alone CET.
+    names: ['en-US', 'en-GB'].map((locale) => new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: 'short' })),
+  }
+})
+
 /** Such as "Mon 09:00 EST", with the date too when it is not within six days. */
 export function zoneTime(at: number, timeZone: string, now: number): string {
-  const date = Math.abs(at - now) > 6 * 86_400_000 ? ({ day: 'numeric', month: 'short' } as const) : {}
-  const time = { timeZone, weekday: 'short', hour: '2-digit', minute: '2-digit', ...date } as const
-  // American English alone knows EST, and British English alone CET.
-  const [american = '', british = ''] = ['en-US', 'en-GB'].map(
-    (locale) => new Intl.DateTimeFormat(locale, { timeZone, timeZoneName: 'short' }).formatToParts(at).at(-1)?.value,
-  )
-  const zone = american.startsWith('GMT') ? british : american
-  return `${new Intl.DateTimeFormat('en-GB', time).format(at).replaceAll(',', '')} ${zone}`
+  const { near, far, names } = formatsIn(timeZone)
+  const [american = '', british = ''] = names.map((format) => format.formatToParts(at).at(-1)?.value)
+  const time = (Math.abs(at - now) > 6 * 86_400_000 ? far : near).format(at).replaceAll(',', '')
+  return `${time} ${american.startsWith('GMT') ? british : american}`
 }
 
 export function entryTitle(entry: Entry): string {

@@ -13,6 +13,7 @@ import './chart.css'
 
 const TICK_PX = 75
 const CLOSED_LABEL_PX = 115
+const OPEN_LABEL_PX = 32
 const NOW_LABEL_PX = 20
 
 function place(chart: Span, from: number, to = from) {
@@ -45,13 +46,16 @@ function Backdrop({ ticket: { chart }, now }: { ticket: TicketDetail; now: numbe
     from,
     to: open?.[at]?.from ?? chart.to,
   }))
-  // The label goes in the first closed stretch that has room for it beside "Now".
-  const labelled = closed
-    .flatMap(({ from, to }) => [
-      { from, to: Math.min(to, now - NOW_LABEL_PX * msPerPx) },
-      { from: Math.max(from, now + NOW_LABEL_PX * msPerPx), to },
-    ])
-    .find(({ from, to }) => to - from > CLOSED_LABEL_PX * msPerPx)
+  // A label goes in the first stretch that has room for it beside "Now".
+  const withRoom = (spans: Span[], px: number) =>
+    spans
+      .flatMap(({ from, to }) => [
+        { from, to: Math.min(to, now - NOW_LABEL_PX * msPerPx) },
+        { from: Math.max(from, now + NOW_LABEL_PX * msPerPx), to },
+      ])
+      .find(({ from, to }) => to - from > px * msPerPx)
+  const labelled = withRoom(closed, CLOSED_LABEL_PX)
+  const roomy = withRoom(open ?? [], OPEN_LABEL_PX)
   return (
     <div ref={ref} className="ticket-plot" aria-hidden>
       {open &&
@@ -65,6 +69,11 @@ function Backdrop({ ticket: { chart }, now }: { ticket: TicketDetail; now: numbe
         <i className="shut-label" style={place(chart, labelled.from)}>
           <Moon size={11} />
           Support closed
+        </i>
+      )}
+      {roomy && (
+        <i className="open-label" style={place(chart, roomy.from, roomy.to)}>
+          Open
         </i>
       )}
       {now <= chart.to && (

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react'
 import { nextRung, type Rung } from '../../../core/tickets/ladder.ts'
 import { dayTime } from '../../../core/tickets/words.ts'
 import { call } from '../../ui/engine.ts'
-import { dotted } from '../../ui/format.ts'
 import { Problem } from '../../ui/Problem.tsx'
 import { useAction } from '../../ui/use-action.ts'
 import { type Escalation, EscalationDialog } from './EscalationDialog.tsx'
@@ -11,15 +10,26 @@ import { type IncidentProps, useIncidentTickets } from './use-tickets.ts'
 import './ticket.css'
 import './ladder.css'
 
-type StepProps = { number: number; title: string; about: string; sentAt: number | null; next?: boolean }
+type StepProps = {
+  number: number
+  title: string
+  about: string
+  due?: string | false
+  sentAt: number | null
+  next?: boolean
+}
 
-function Step({ number, title, about, sentAt, next, children }: StepProps & { children?: ReactNode }) {
+function Step({ number, title, about, due, sentAt, next, children }: StepProps & { children?: ReactNode }) {
   return (
     <li className="ladder-step" aria-current={next ? 'step' : undefined}>
       <span className="ladder-mark">{sentAt === null ? number : <Check size={12} className="tick" />}</span>
       <span className="ladder-words">
         {title}
-        <span className="note">{about}</span>
+        <span className="note">
+          {about}
+          {due && ' · '}
+          <span className="figures">{due}</span>
+        </span>
       </span>
       {sentAt === null ? children : <span className="note figures">Sent {dayTime(sentAt)} UTC</span>}
     </li>
@@ -68,7 +78,8 @@ export function LadderPanel(props: IncidentProps) {
               key={place}
               number={place + 2}
               title={rung.role}
-              about={dotted([rung.rule, dueText(rung, now)])}
+              about={rung.rule}
+              due={dueText(rung, now)}
               sentAt={rung.sentAt}
               next={rung === next}
             >

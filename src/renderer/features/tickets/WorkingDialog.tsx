@@ -24,7 +24,7 @@ function Run({ clock, ticket, now }: { clock: Clock; ticket: TicketDetail; now: 
       reason === 'stopped' ? 'Stopped until reopened' : WAIT_LABELS[reason],
       `${utcTime(from)} to ${to === null ? 'now' : utcTime(to)}`,
     ]),
-    ...(endedAt === null && warnAt !== null ? [['Warning', both(warnAt)]] : []),
+    ...(warnAt !== null ? [['Warning', both(warnAt)]] : []),
     ['Due', dueAt === null ? 'Not known until the wait is over' : both(dueAt)],
     ...(endedAt === null ? [] : [[clock.metAt === null ? 'Stopped' : 'Done', both(endedAt)]]),
   ]
