@@ -24,6 +24,11 @@ function freeze(books: Books, clusterId: string, month: string, claimId: string,
   if (view.credit.lower <= 0)
     throw new InputError(`The proven downtime of ${title} earns no credit, so there is nothing to claim.`)
   const counted = view.lines.filter(({ verdict }) => verdict === 'counted')
+  const toCome = counted.find((line) => line.to > now)
+  if (toCome)
+    throw new InputError(
+      `An outage typed in for ${toCome.node} ends in the future. Withdraw it, and record it as it was.`,
+    )
   const incidentIds = [...new Set(counted.flatMap(({ incidentId }) => incidentId ?? []))].flatMap(
     (id) => findIncident(db, id)?.ids ?? [],
   )

@@ -232,6 +232,12 @@ it('freezes nothing if the saving is cancelled, and marks a simulated claim so t
   expect(() => importOutages(books(), clusterId, files['intervals.csv'], { timeZone: 'UTC' })).toThrow('simulated')
 })
 
+it('claims no time that has yet to pass', async () => {
+  start()
+  await imported(CSV.replaceAll('2024', '2999'))
+  await expect(engine.call('claims.file', { clusterId, month: '2999-09', claimed: 0 })).rejects.toThrow('in the future')
+})
+
 it('exports the deadline as a calendar event', async () => {
   start()
   const { path } = await engine.call('credit.deadline', { clusterId, month })

@@ -81,9 +81,9 @@ function PeriodCost({ cost, named, onOpen }: { cost: Cost; named: boolean; onOpe
           {others.length > 0 && row(count(others.length, 'other node'), hours(sum(others).ms), cash(sum(others).worth))}
           {contract && (
             <>
-              {ledger.some(({ verdict }) => verdict !== 'counted') && (
+              {(Math.abs(remedy) >= 0.01 || ledger.some(({ verdict }) => verdict !== 'counted')) && (
                 <tr>
-                  <th colSpan={3}>Not claimable</th>
+                  <th colSpan={3}>{remedy >= 0.01 ? 'Under the contract' : 'Not claimable'}</th>
                 </tr>
               )}
               {ledger.map(

@@ -21,7 +21,7 @@ export function Ledger({ view, onOpen }: { view: MonthView; onOpen: (selection: 
       <td className="number">{amount}</td>
     </tr>
   )
-  const cash = (amount: number, sign = '') => (contract ? sign + money(amount, contract.currency) : '')
+  const cash = (amount: number, sign = '') => (contract ? sign + money(amount, contract.currency) : '–')
   const counted = ledger.find(({ verdict }) => verdict === 'counted') ?? { ms: 0, worth: 0 }
   const possibleMs = unusableMs.upper - unusableMs.lower
   return (
@@ -32,7 +32,7 @@ export function Ledger({ view, onOpen }: { view: MonthView; onOpen: (selection: 
           <tr>
             <th>Time</th>
             <th className="number">Node-hours</th>
-            <th className="number">{contract ? 'Worth' : <span aria-hidden="true" />}</th>
+            <th className="number">Worth</th>
           </tr>
         </thead>
         <tbody>

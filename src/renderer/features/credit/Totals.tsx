@@ -42,7 +42,7 @@ export function Totals({ clusterId, view, onOpen }: Props) {
         about={
           now < period.from
             ? 'The period has not begun'
-            : `of the period${now < period.to ? ' so far' : ''}${observedPct === 100 ? '' : '. The rest is neither up nor down'}`
+            : `of the period${now < period.to ? ' so far' : ''}${observedPct === 100 ? '' : '. The rest is unknown'}`
         }
         onClick={() => onOpen({ of: 'gaps' })}
       />
