@@ -4,7 +4,7 @@ import type { Capture } from './capture.ts'
 import { sha256 } from './events.ts'
 
 /** More at once would be hundreds of logins, and of files that nobody reads. */
-export const MAX_NODES_AT_ONCE = 64
+const MAX_NODES_AT_ONCE = 64
 
 export const evidenceRequests = {
   /** With `verify`, each file is read and checked against its hash. */

@@ -84,6 +84,7 @@ describe.skipIf(!canRunGpuNodes)('evidence', { timeout: 60_000 }, () => {
     expect(log.match(/Serial Number/g)).toHaveLength(7)
     const identity = identityOf(readDocs(engine.books.db, captures), 'n1')
     expect(identity).toMatchObject({ bootId: node.machine.bootId, driver: '580.105.08' })
+    expect(identity.gpus.filter(({ answering }) => !answering)).toMatchObject([{ serial }])
     expect(identity.instanceId).toMatch(/^i-[0-9a-f]{12}$/)
     expect(await text(items['identity.json'])).toContain(serial)
     await expect.poll(() => view().findings.map(({ check }) => check)).toContain('gpu-lost')
@@ -163,6 +164,17 @@ describe.skipIf(!canRunGpuNodes)('evidence', { timeout: 60_000 }, () => {
     expect(items['lspci-vvv.txt']).toMatchObject({ reason: 'too large', file: { size: 32 * 2 ** 20 } })
   })
 
+  test('an AMD node is asked through rocm-smi', async () => {
+    node.put('bin/nvidia-smi', null)
+    node.put('bin/rocm-smi', '#!/bin/sh\n[ "$1" = -a ] && echo "ROCm System Management Interface" || echo {}\n')
+    const settings = { name: 'atlas', hosts: 'n1', sshConfig: lab.configFile }
+    clusterId = engine.fleet.save(null, clusterSettings.parse(settings))
+    await expect.poll(() => view()?.starting).toBe(false)
+    const items = await captured(await open())
+    expect(await text(items['rocm-smi.txt'])).toContain('ROCm')
+    expect(items['nvidia-smi-q.txt']).toBeUndefined()
+  })
+
   test('a bug report needs root, outlasts the hang limit with no alarm, and leaves nothing behind', async () => {
     node.put('bin/nvidia-bug-report.sh', BUG_REPORT)
     node.put('bin/sudo', REFUSING_SUDO)
@@ -187,6 +199,25 @@ describe.skipIf(!canRunGpuNodes)('evidence', { timeout: 60_000 }, () => {
     expect(report.outcome).toBe('complete')
     expect(await text(report)).toBe('first part\nsecond part\n')
     expect(readdirSync(node.tmp).filter((name) => name.startsWith('warroom-report'))).toEqual([])
+  })
+
+  test('a bug report that loses its connection keeps its start, and its folder goes', async () => {
+    node.put('bin/nvidia-bug-report.sh', BUG_REPORT)
+    node.put('bin/sudo', ALLOWING_SUDO)
+    node.put('slow-report', '')
+    await watch()
+    const incidentId = await open()
+    await captured(incidentId)
+    await engine.call('evidence.bugReport', { clusterId, incidentId, node: 'n1' })
+    const folders = () => readdirSync(node.tmp).filter((name) => name.startsWith('warroom-report'))
+    await expect.poll(folders).toHaveLength(1)
+    const { facts } = engine.fleet.cluster(clusterId).node('n1').observed
+    const startedAt = Date.now()
+    await expect.poll(() => facts.host.readAt).toBeGreaterThan(startedAt + 3000)
+    engine.fleet.cluster(clusterId).transport('n1').close()
+    const report = (await captured(incidentId))['nvidia-bug-report.log.gz']
+    expect([outcomeText(report), await text(report)]).toEqual(['Partial, cut off', 'first part\n'])
+    await expect.poll(folders).toEqual([])
   })
 
   test('closing in the middle keeps what had come', async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { CaptureView, evidenceRequests } from '../../core/evidence/api.ts'
+import type { CaptureView, evidenceRequests, ItemView } from '../../core/evidence/api.ts'
 import { type Capture, captures } from '../../core/evidence/capture.ts'
 import type { Incident } from '../../core/incidents/incident.ts'
 import { InputError, messageOf } from '../../core/input-error.ts'
@@ -23,7 +23,7 @@ const JUST_OPENED_MS = 60_000
 
 const capturesOf = ({ db }: Books, { ids }: Incident) => readDocs(db, captures, { incidentIds: ids })
 
-function copyOf({ evidenceFolder }: Books, sha256: string, verify: boolean) {
+function copyOf({ evidenceFolder }: Books, sha256: string, verify: boolean): ItemView['copy'] {
   if (!verify) return existsSync(join(evidenceFolder, sha256)) ? 'here' : 'missing'
   const kept = readKept(evidenceFolder, sha256)
   return typeof kept === 'string' ? kept : 'here'
@@ -91,7 +91,7 @@ export const evidenceFeature: Feature<typeof evidenceRequests> = ({ fleet, books
     const items = capture.items.map((item) => ({
       ...item,
       key: itemKey(capture, item.name),
-      copy: item.file && copyOf(own, item.file.sha256, verify),
+      copy: item.file ? copyOf(own, item.file.sha256, verify) : null,
     }))
     return { id, node, at, author, unfinished, items, running: collector.isRunning(id) }
   }

@@ -12,19 +12,23 @@ export const IDENTITY_SCRIPT = `grep '' ${IDENTITY_FILES.join(' ')} 2>/dev/null;
 export function rememberedIdentity({ observed, view }: MonitoredNode, instanceId: string | null): NodeIdentity {
   const { facts, memory } = observed
   const fresh = view.connected && !facts.stuck.has('gpu')
+  // The kernel log may tell of a lost GPU before the next reading does.
+  const offBus = memory.boot.kernel.flatMap((event) =>
+    event.kind === 'off-bus' || (event.kind === 'xid' && event.code === 79) ? event.pci : [],
+  )
   return {
     instanceId,
     bootId: memory.boot.id,
     kernel: facts.host?.kernel ?? null,
     driver: facts.gpu?.gpus.find(({ driver }) => driver)?.driver ?? null,
-    gpus: slotsOf(facts, memory).map(({ index, uuid, serial, pciBusId, model, reading }) => ({
+    gpus: slotsOf(facts, memory).map(({ id, index, uuid, serial, pciBusId, model, reading }) => ({
       index,
       uuid,
       serial,
       pciBusId,
       model,
       vbios: reading?.vbios ?? null,
-      answering: fresh && reading !== null,
+      answering: fresh && reading !== null && !offBus.includes(id),
     })),
   }
 }

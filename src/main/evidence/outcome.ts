@@ -38,8 +38,9 @@ export function outcomeOf(command: string, { end, status, output, errors }: Ran,
       return as('not-captured', 'no shell', `No shell came up on the node. ${firstLine(errors)}`.trim())
     case 'exited': {
       if (status === 0) return as('complete', null, firstLine(errors))
+      if (status === 127) return as('refused', 'not installed', `${command} was not found on the node.`)
       const said = firstLine(errors) || firstLine(output.subarray(0, 2000).toString())
-      return as('refused', status === 127 ? 'not installed' : `exit ${status}`, `${command} said: ${said || 'nothing'}`)
+      return as('refused', `exit ${status}`, `${command} said: ${said || 'nothing'}`)
     }
   }
 }

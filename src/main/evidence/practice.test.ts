@@ -7,6 +7,9 @@ test('the practice cluster gives evidence that says it is simulated', { timeout:
   const engine = startTestEngine()
   try {
     const clusterId = await engine.fleet.openPractice()
+    // Three of its nodes tell as much as all of them, at a twentieth of the cost.
+    const cluster = engine.fleet.cluster(clusterId)
+    cluster.configure({ ...cluster.settings(), hosts: 'gpu-[017,029,055]' })
     async function evidenceOf(search) {
       const [incident] = (await engine.call('incidents.list', { clusterId, search, status: 'open' })).incidents
       const listed = incident && (await engine.call('evidence.list', { clusterId, incidentId: incident.id }))
@@ -18,7 +21,7 @@ test('the practice cluster gives evidence that says it is simulated', { timeout:
     await expect.poll(outcomes('gpu-029')).toEqual(complete(5))
     await expect.poll(outcomes('gpu-055')).toEqual(['Complete', 'Not captured, GPUs hung', 'Complete', 'Complete'])
     const { incidentId, items } = await evidenceOf('gpu-017')
-    const texts = evidenceFiles(engine.fleet.cluster(clusterId).books, [incidentId]).map(({ bytes }) => String(bytes))
+    const texts = evidenceFiles(cluster.books, [incidentId]).map(({ bytes }) => String(bytes))
     expect(texts).toEqual([
       expect.stringMatching(/^SIMULATED.*fallen off the bus/s),
       expect.stringMatching(/^SIMULATED.*Serial Number/s),
