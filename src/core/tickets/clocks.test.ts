@@ -200,7 +200,7 @@ test('whatever happens to a ticket, its resolution clock agrees with a count of 
       if (kind === 'paused' || kind === 'resumed') paused = open && kind === 'paused'
       else if (kind === 'reopened') open = true
       else if (kind) [open, paused] = [false, false]
-      if (open && usedUpAt <= minute) breachedAt = jan(text(usedUpAt))
+      if (open && usedUpAt <= minute) breachedAt ??= jan(text(usedUpAt))
       const inHours = Math.floor(minute / 1440) % 7 < 5 && minute % 1440 >= 480 && minute % 1440 < 1080
       if (open && !paused && inHours && ++used === 1200) usedUpAt = minute + 1
     }

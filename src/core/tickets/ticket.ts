@@ -34,9 +34,21 @@ function versionText({ body, occurredAt }: Event): string {
   return parts ? [utcText(occurredAt), ...parts].filter(Boolean).join(', ') : 'withdrawn'
 }
 
+/** A correction outranks a withdrawal made meanwhile, so that something remains with which to settle the conflict. */
+function standing(field: string, versions: Event[]) {
+  const { heads } = register(field, versions, versionText)
+  const rank = ({ id, body }: Event) =>
+    Number(heads.includes(id) && (body.type === 'ticket.filed' ? body.filing : body.entry) !== null)
+  return register(
+    field,
+    versions.toSorted((a, b) => rank(a) - rank(b)),
+    versionText,
+  )
+}
+
 function fold(id: string, events: Event[]): Ticket | null {
   const registers = [...Map.groupBy(events, ({ body }) => (body.type === 'ticket.logged' ? body.entryId : id))].map(
-    ([key, versions]) => ({ key, ...register(key === id ? 'ticket' : 'ticket entry', versions, versionText) }),
+    ([key, versions]) => ({ key, ...standing(key === id ? 'ticket' : 'ticket entry', versions) }),
   )
   const filed = registers.find(({ key }) => key === id)?.current
   if (filed?.body.type !== 'ticket.filed') return null

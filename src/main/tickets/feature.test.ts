@@ -137,6 +137,16 @@ test('two corrections of one version are a conflict, until the next', async () =
   expect(await shown()).toMatchObject({ number: 'SUP-2', conflicts: [] })
 })
 
+test("a withdrawal does not hide a colleague's correction", async () => {
+  const { shown, ids, incidentId } = await file('SUP-1')
+  const supersedes = ticketNamed(engine.books.db, 'SUP-1').heads[ids.ticketId]
+  await engine.call('tickets.correct', { ...ids, filing: { number: 'SUP-2' } })
+  engine.books.record({ body: { type: 'ticket.filed', ...ids, incidentId, filing: null }, supersedes })
+  expect(await shown()).toMatchObject({ number: 'SUP-2', conflicts: [{ versions: [{}, { text: 'withdrawn' }] }] })
+  await engine.call('tickets.withdraw', ids)
+  expect(await shown()).toBeUndefined()
+})
+
 test('refuses what cannot have happened', async () => {
   sign()
   const { ids, at, incidentId, shown } = await file('SUP-1', 10)

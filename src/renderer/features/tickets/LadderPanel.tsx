@@ -1,7 +1,7 @@
 import { Check } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { nextRung, type Rung } from '../../../core/tickets/ladder.ts'
-import { dayTime } from '../../../core/tickets/words.ts'
+import { dayTime, zoneTime } from '../../../core/tickets/words.ts'
 import { call } from '../../ui/engine.ts'
 import { Problem } from '../../ui/Problem.tsx'
 import { useAction } from '../../ui/use-action.ts'
@@ -37,7 +37,7 @@ function Step({ number, title, about, due, sentAt, next, children }: StepProps &
 }
 
 const dueText = ({ dueAt, sentAt }: Rung, now: number) =>
-  dueAt !== null && sentAt === null && `due ${dueAt <= now ? 'since ' : ''}${dayTime(dueAt)} UTC`
+  dueAt !== null && sentAt === null && `due ${dueAt <= now ? 'since ' : ''}${zoneTime(dueAt, 'UTC', now)}`
 
 export function LadderPanel(props: IncidentProps) {
   const { data, error, ticket, now } = useIncidentTickets(props)
