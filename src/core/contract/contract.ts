@@ -27,6 +27,12 @@ export const contractSchema = z
   .superRefine((contract, context) => {
     checkSupportTerms(contract, context)
     checkCreditTerms(contract, context)
+    const known = Object.keys(contract.severities ?? {})
+    for (const [at, name] of (contract.exitRight?.cureSeverities ?? []).entries()) {
+      if (known.length === 0 || known.some((other) => other.toLowerCase() === name.toLowerCase())) continue
+      const message = `There is no severity named "${name}". Use one of: ${known.join(', ')}.`
+      context.addIssue({ code: 'custom', path: ['exitRight', 'cureSeverities', at], message })
+    }
   })
 
 export type Contract = z.output<typeof contractSchema>

@@ -83,6 +83,7 @@ describe('a wrong contract names its line and cause', () => {
     ['resolution: 4h', 'resolution:4h', /^Line 13, .*Put a space after the colon/],
     ['America/New_York ', 'New York ', /^Line 3, timeZone: "New York" is not a time zone/],
     ['calendar: office', 'calendar: ofice', /^Line 14, severities.sev2.calendar: There is no calendar named "ofice"/],
+    ['30d', '30d\nexitRight: { curePeriod: 7d, cureSeverities: [sev9] }', /^Line 26, .*no severity named "sev9"/],
     ['2026-11-26', '2026-02-30', /^Line 10, calendars.office.holidays\[1\]: /],
     ['13:00-17:00', '1-5', /^Line 9, calendars.office.hours.mon-fri\[2\]: "1-5" is not a range/],
     ['  grace', '\tgrace', /^Line 20: This line is indented with a tab/],

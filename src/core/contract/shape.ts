@@ -5,7 +5,6 @@ import { contractSchema } from './contract.ts'
 export type Path = (string | number)[]
 type Shape = z.core.JSONSchema.JSONSchema
 
-const NONE: Shape[] = []
 let root: Shape | undefined
 
 const asShape = (value: unknown): Shape | undefined =>
@@ -25,7 +24,7 @@ function childOf(shape: Shape, step: string | number): Shape | undefined {
 export function shapesAt(path: Path): Shape[] {
   root ??= z.toJSONSchema(contractSchema, { io: 'input', unrepresentable: 'any' })
   return path.reduce<Shape[]>(
-    (shapes, step) => shapes.flatMap((shape) => childOf(shape, step) ?? NONE).flatMap(branchesOf),
+    (shapes, step) => shapes.map((shape) => childOf(shape, step)).flatMap((child) => (child ? branchesOf(child) : [])),
     [root],
   )
 }

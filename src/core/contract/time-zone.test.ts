@@ -6,7 +6,7 @@ test.each(['UTC', 'America/New_York', 'europe/berlin', 'Asia/Kolkata', 'Asia/Cal
   expect(timeZone.parse(name)).toBe(name)
 })
 
-test.each(['', 'New York', 'Mars/Olympus', '2026-11-07T03:00Z'])('%j is not', (name) => {
+test.each(['', 'New York', 'EST', 'Mars/Olympus', '2026-11-07T03:00Z'])('%j is not', (name) => {
   expect(timeZone.safeParse(name).error?.issues[0]?.message).toContain(`"${name}" is not a time zone`)
 })
 

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 
 function isKnown(name: string): boolean {
+  // EST and MST have no summer time, which is seldom what was meant.
+  if (/^[em]st$/i.test(name)) return false
   try {
     return (
       Temporal.Instant.fromEpochMilliseconds(0).toZonedDateTimeISO(name).timeZoneId.toLowerCase() === name.toLowerCase()

@@ -18,7 +18,7 @@ export function nestingProblem(text: string): ContractProblem | null {
   return null
 }
 
-const NO_COLON = 'This is not "key: value". Check for a missing colon, or a missing space after it.'
+const NO_COLON = 'This is not "key: value". Check for a missing colon, and for an ordinary space after it.'
 
 const BY_CODE: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'This line is indented with a tab. YAML takes spaces only.',
@@ -31,6 +31,7 @@ const BY_CODE: Partial<Record<ErrorCode, string>> = {
 
 /** The parser gives one code to several of these. */
 const BY_MESSAGE: [RegExp, string][] = [
+  [/reserved character `/, 'This starts with a backtick. Remove a Markdown fence, or put quotes round the text.'],
   [/end with a [\]}]/, 'A bracket on this line, or the one before, is not closed.'],
   [/Missing closing/, 'A quotation mark is not closed.'],
   [/same column/, 'This line is not indented like its neighbours.'],

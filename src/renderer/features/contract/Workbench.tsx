@@ -68,7 +68,12 @@ export function Workbench({ cluster, text, unsaved, shown, actions, aside, ...pr
         <Summary contract={contract} paidNodes={cluster.paid} />
       </ScrollBox>
       <div className="contract-bar row">
-        <button type="button" className="button primary" disabled={!contract} onClick={() => setSaving('new')}>
+        <button
+          type="button"
+          className={unsaved ? 'button primary' : 'button'}
+          disabled={!contract}
+          onClick={() => setSaving('new')}
+        >
           Save as a new version…
         </button>
         {shown && (

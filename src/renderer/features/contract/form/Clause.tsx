@@ -120,7 +120,14 @@ function Clause(props: PartProps) {
       </fieldset>
     )
   }
-  if (item) return item.enum ? <ChoicesValue {...props} /> : <ListValue {...props} />
+  if (item?.enum) return <ChoicesValue {...props} />
+  if (item) {
+    return (
+      <div className="contract-wide">
+        <ListValue {...props} />
+      </div>
+    )
+  }
   if (shape?.enum || /calendar$/i.test(key)) return <ChoiceValue {...props} />
   return shape?.type === 'boolean' ? <SwitchValue {...props} /> : <TextValue {...props} />
 }

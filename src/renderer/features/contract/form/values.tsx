@@ -19,6 +19,7 @@ import { hintOf, type PartProps, problemAt, useTyping } from './form.ts'
 import { keyLabel, valueLabel } from './labels.ts'
 
 export const ZONE_LIST = 'contract-time-zones'
+const ALWAYS_LEFT_OUT = 'drill'
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)$/
 
 const defaultOf = ({ path }: PartProps): unknown => shapesAt(path)[0]?.default
@@ -140,7 +141,8 @@ export function ChoicesValue(props: PartProps) {
           <label key={option} className="row contract-check">
             <input
               type="checkbox"
-              checked={chosen.includes(option)}
+              checked={option === ALWAYS_LEFT_OUT || chosen.includes(option)}
+              disabled={option === ALWAYS_LEFT_OUT}
               onChange={({ target }) => toggle(option, target.checked)}
             />
             {valueLabel(option)}
