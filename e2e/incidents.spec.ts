@@ -41,6 +41,13 @@ test('an incident is opened, named, noted, owned, found and resolved', async ({ 
   await expect(head(page)).toBeFocused()
   await expect(button(page, 'Incidents')).toHaveAccessibleDescription('1')
 
+  await test.step('add a node', async () => {
+    await button(page, 'Add nodes…').click()
+    await field(page, 'Nodes').fill('gpu-1.invalid')
+    await page.keyboard.press('Enter')
+    await expect(button(page, 'gpu-1.invalid')).toBeVisible()
+  })
+
   await test.step('rename', async () => {
     await button(page, 'Rename').click()
     await field(page, 'Title').fill(' ')

@@ -24,6 +24,7 @@ export const incidentRequests = {
   'incidents.edit': ofIncident.extend({ edit: incidentEdit }),
   /** `at` backdates it. `noteId`, which is the id of its timeline entry, corrects an earlier note. */
   'incidents.note': ofIncident.extend({ text: noteText, at: instant.optional(), noteId: id.optional() }),
+  'incidents.addNodes': ofIncident.extend({ nodes: nodes.min(1, 'List the nodes to add.') }),
   'incidents.merge': ofIncident.extend({ into: id }),
   'incidents.split': ofIncident.extend({ nodes: nodes.min(1, 'Choose the nodes to split off.') }),
 }
@@ -45,6 +46,7 @@ export type IncidentReplies = {
   'incidents.open': { incidentId: string }
   'incidents.edit': null
   'incidents.note': null
+  'incidents.addNodes': null
   'incidents.merge': { incidentId: string }
   'incidents.split': { incidentId: string }
 }

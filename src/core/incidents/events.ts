@@ -42,6 +42,7 @@ export const incidentBodies = z.discriminatedUnion('type', [
     title: z.string().nullable(),
     nodes,
   }),
+  ofIncident.extend({ type: z.literal('incident.widened'), nodes }),
   ofIncident.extend({ type: z.literal('incident.fault'), fault: incidentFault }),
   ofIncident.extend({ type: z.literal('incident.edited'), edit: incidentEdit, reason: z.string().optional() }),
   /** A correction has the `noteId` of the note, and supersedes its versions. */

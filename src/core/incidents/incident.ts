@@ -49,7 +49,8 @@ function membersOf(events: Event[]): Pick<Incident, 'nodes' | 'faults'> {
   const nodes = new Set<string>()
   let faults: IncidentFault[] = []
   for (const { body, occurredAt } of events) {
-    if (body.type === 'incident.opened') for (const node of body.nodes) nodes.add(node)
+    if (body.type === 'incident.opened' || body.type === 'incident.widened')
+      for (const node of body.nodes) nodes.add(node)
     if (body.type === 'incident.fault') {
       nodes.add(body.fault.node)
       faults.push({ ...body.fault, at: occurredAt })

@@ -26,6 +26,8 @@ function wordsOf(body: IncidentBody): Pick<TimelineEntry, 'kind' | 'title' | 'te
   switch (body.type) {
     case 'incident.opened':
       return { kind: 'opened', title: `Opened as ${body.incidentId}`, text: '' }
+    case 'incident.widened':
+      return { kind: 'edit', title: `${nodeList(body.nodes)} added`, text: '' }
     case 'incident.edited':
       return { ...editWords(body.edit), text: body.reason ?? '' }
     case 'incident.noted':
@@ -73,7 +75,13 @@ export function incidentTimeline(events: JournalEvent<IncidentBody>[], nodes: Se
   const faults = events.flatMap(({ id, occurredAt: at, author, body }) =>
     body.type === 'incident.fault' && nodes.has(body.fault.node) ? { ...body.fault, id, at, author } : [],
   )
+  const merges = new Set<string>()
   const rest = events.flatMap(({ id, occurredAt: at, author, body }) => {
+    // Everyone who imports the same two logs records the same merge.
+    if (body.type === 'incident.merged') {
+      if (merges.has(body.incidentId)) return []
+      merges.add(body.incidentId)
+    }
     const words = wordsOf(body)
     return words ? { id: body.type === 'incident.noted' ? body.noteId : id, at, author, ...words } : []
   })

@@ -6,7 +6,7 @@ import { type IncidentEdit, incidentEdit } from '../../core/incidents/events.ts'
 import type { Incident } from '../../core/incidents/incident.ts'
 import { nodeList } from '../../core/incidents/node-list.ts'
 import { isoTime, readTime } from '../../core/time.ts'
-import { addNote, editIncident, mergeIncidents, openIncident, splitIncident } from '../incidents/actions.ts'
+import { addNodes, addNote, editIncident, mergeIncidents, openIncident, splitIncident } from '../incidents/actions.ts'
 import { incidentNamed, type Listing, listIncidents, viewOf } from '../incidents/queries.ts'
 import type { Books } from '../store/books.ts'
 import { savedClusters } from '../store/clusters.ts'
@@ -147,6 +147,12 @@ export function addIncidents(program: Command): void {
     .description('show an incident with its timeline')
     .action((id: string, _options: unknown, command: Command) => showAfter(command, () => id))
   addEdits(incidents)
+  incidents
+    .command('add <id> <hosts>')
+    .description('add nodes to an incident')
+    .action((id: string, hosts: string, _options: unknown, command: Command) =>
+      showAfter(command, (books) => addNodes(books, id, expandHosts(hosts)).incidentId),
+    )
   incidents
     .command('merge <id> <into>')
     .description('merge an incident into another')

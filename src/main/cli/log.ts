@@ -9,10 +9,10 @@ import { briefFacts } from '../handover/brief.ts'
 import { exportLog } from '../handover/export-log.ts'
 import { importLog, openLog } from '../handover/import-log.ts'
 import { postMortemOf } from '../handover/post-mortem.ts'
-import { writeWhole } from '../handover/write-whole.ts'
 import type { Books } from '../store/books.ts'
 import { type SavedCluster, savedClusters } from '../store/clusters.ts'
 import { readInput } from '../store/read-input.ts'
+import { writeWhole } from '../store/write-whole.ts'
 import { answer, checked, clusterNamed, withBooks } from './records.ts'
 
 /** Null when none is saved, which leaves what was recorded outside any cluster. */

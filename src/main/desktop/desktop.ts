@@ -1,9 +1,9 @@
-import { writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { type BrowserWindow, clipboard, dialog, Notification, shell } from 'electron'
 import { InputError } from '../../core/input-error.ts'
 import type { Desktop } from '../desk.ts'
 import { readInput } from '../store/read-input.ts'
+import { writeWhole } from '../store/write-whole.ts'
 import { markdownToPdf } from './pdf.ts'
 
 export function desktopOf(window: BrowserWindow): Desktop {
@@ -18,7 +18,7 @@ export function desktopOf(window: BrowserWindow): Desktop {
     async saveFile(suggestedName, content) {
       const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath: basename(suggestedName) })
       if (canceled) return null
-      await writeFile(filePath, content)
+      await writeWhole(filePath, content)
       return filePath
     },
     async openFile(maxBytes) {

@@ -63,6 +63,16 @@ export function addNote(
   })
 }
 
+/** Returns the incident's id, and the nodes that were not in it yet. */
+export function addNodes(books: Books, id: string, names: string[]): { incidentId: string; nodes: string[] } {
+  return books.atomically(() => {
+    const { id: incidentId, nodes: had } = incidentNamed(books.db, id)
+    const nodes = names.filter((name) => !had.includes(name))
+    if (nodes.length > 0) books.record<IncidentBody>({ body: { type: 'incident.widened', incidentId, nodes } })
+    return { incidentId, nodes }
+  })
+}
+
 function merge(books: Books, drop: Incident, keep: Incident): void {
   books.record<IncidentBody>({ body: { type: 'incident.merged', incidentId: drop.id, into: keep.id } })
 }

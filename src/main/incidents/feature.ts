@@ -1,6 +1,6 @@
 import type { incidentRequests } from '../../core/incidents/api.ts'
 import type { Feature } from '../desk.ts'
-import { addNote, editIncident, mergeIncidents, openIncident, splitIncident } from './actions.ts'
+import { addNodes, addNote, editIncident, mergeIncidents, openIncident, splitIncident } from './actions.ts'
 import { incidentOpener } from './opener.ts'
 import { incidentNamed, listIncidents, summaryOf, viewOf } from './queries.ts'
 
@@ -40,6 +40,11 @@ export const incidentFeature: Feature<typeof incidentRequests> = ({ fleet, books
       },
       'incidents.note'({ clusterId, incidentId, ...note }) {
         addNote(books(clusterId), incidentId, note)
+        return null
+      },
+      'incidents.addNodes'({ clusterId, ...asked }) {
+        const { incidentId, nodes } = addNodes(books(clusterId), asked.incidentId, asked.nodes)
+        for (const node of nodes) news.emit('trouble', { clusterId, incidentId, node })
         return null
       },
       'incidents.merge': ({ clusterId, incidentId, into }) => ({

@@ -11,7 +11,7 @@ import { booksOn } from '../store/books.ts'
 import { IN_MEMORY, openDatabase } from '../store/database.ts'
 import { EVENT_COLUMNS } from '../store/event-rows.ts'
 import { mergeEvents } from '../store/journal.ts'
-import { addNote, editIncident, mergeIncidents, mergeTwins, openIncident, splitIncident } from './actions.ts'
+import { addNodes, addNote, editIncident, mergeIncidents, mergeTwins, openIncident, splitIncident } from './actions.ts'
 import { fileFaults, incidentOpener, SILENT_FOR_MS } from './opener.ts'
 import { incidentNamed, listIncidents } from './queries.ts'
 
@@ -157,6 +157,12 @@ describe('people', () => {
     ])
     expect(mergeTwins(books)).toBe(0)
     expect(() => splitIncident(books, id, ['n1', 'n2'])).toThrow('at least one')
+  })
+
+  test('add nodes, whose faults then join it', () => {
+    const id = openIncident(books, { clusterId: 'c', title: 'Slow all-reduce', nodes: [] })
+    expect([addNodes(books, id, ['n1']).nodes, addNodes(books, id, ['n1']).nodes]).toEqual([['n1'], []])
+    expect(file(books, fault('n1', 'nvlink'))).toEqual([id])
   })
 
   test('backdate and correct notes, but not into the future', () => {

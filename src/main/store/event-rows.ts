@@ -14,7 +14,7 @@ export type EventRow = Omit<JournalEvent, 'body' | 'supersedes'> & {
 export const EVENT_COLUMNS =
   'events.id, origin, sequence, clock, author, occurred_at AS occurredAt, type, version, supersedes, body'
 
-export const CLOCK_ORDER = 'ORDER BY clock, origin, sequence'
+export const CLOCK_ORDER = 'ORDER BY clock, id'
 
 /** Null for an event that the schema, or this version, does not know. */
 export function eventOf<B extends Body>(row: EventRow, bodies: z.ZodType<B>): JournalEvent<B> | null {

@@ -1,6 +1,7 @@
 import { FlaskConical, Server } from 'lucide-react'
 import { openDialog } from '../../app/navigation.ts'
 import { withCommand } from '../../ui/keyboard.ts'
+import { ImportLog } from '../handover/ImportLog.tsx'
 import { startPractice, usePractice } from './actions.ts'
 import './first-start.css'
 
@@ -37,6 +38,9 @@ export function FirstStart() {
         Have saved output from nvidia-smi, dmesg or ibstat? Paste it with <kbd>{withCommand('V')}</kbd> or drop the file
         anywhere in this window.
       </p>
+      <div className="row note">
+        Taking over from a colleague? <ImportLog clusterId={null} />
+      </div>
     </div>
   )
 }

@@ -1,10 +1,11 @@
 import { type ComponentType, useState } from 'react'
+import { namesIn } from '../../../core/fleet/cluster.ts'
 import { nodeList } from '../../../core/incidents/node-list.ts'
 import { Field } from '../../ui/Field.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { utcTime } from '../../ui/format.ts'
 import { currentNodes, useFleet } from '../fleet/store.ts'
-import { edit } from './actions.ts'
+import { change, edit } from './actions.ts'
 import { stillFaulty } from './condition.ts'
 import { MergeDialog } from './MergeDialog.tsx'
 import { type IncidentProps, targetOf } from './props.ts'
@@ -48,6 +49,23 @@ function StartDialog(props: IncidentProps) {
   )
 }
 
+function NodesDialog(props: IncidentProps) {
+  const [hosts, setHosts] = useState('')
+  const form = useAnswer(async () => change('incidents.addNodes', { ...targetOf(props), nodes: namesIn(hosts) }))
+  return (
+    <FormDialog title={`Add nodes to ${props.incident.id}`} submit="Add the nodes" {...form}>
+      <Field
+        data-first
+        mono
+        label="Nodes"
+        hint="A host list, such as gpu-[017-024]."
+        value={hosts}
+        onChange={setHosts}
+      />
+    </FormDialog>
+  )
+}
+
 function ResolveDialog(props: IncidentProps) {
   const faulty = stillFaulty(props.incident, useFleet(currentNodes))
   const form = useAnswer(() => edit(targetOf(props), { field: 'status', value: 'resolved' }))
@@ -72,6 +90,7 @@ function ResolveDialog(props: IncidentProps) {
 const DIALOGS: Partial<Record<Question, ComponentType<IncidentProps>>> = {
   owner: OwnerDialog,
   start: StartDialog,
+  nodes: NodesDialog,
   resolve: ResolveDialog,
   merge: MergeDialog,
   split: SplitDialog,

@@ -103,11 +103,12 @@ export function IncidentHead(props: IncidentProps) {
             </span>
           )}
         </li>
-        {nodes.length > 0 && (
-          <li>
-            <Nodes names={nodes} />
-          </li>
-        )}
+        <li>
+          <Nodes names={nodes} />
+          <button type="button" className="link" onClick={() => ask('nodes')}>
+            Add nodes…
+          </button>
+        </li>
         <li>
           Started
           <button
