@@ -34,8 +34,9 @@ export type Rules = Omit<Availability, 'rounding'> & { rounding: 'exact' | 'up' 
 type Judged = [Verdict, Span[]][]
 
 const MINUTE = 60_000
+const EXCLUDABLE = new Set<string>(EXCLUSIONS)
 
-const isExclusion = (cause: OutageCause): cause is ExclusionKind => EXCLUSIONS.some((kind) => kind === cause)
+const isExclusion = (word: OutageCause | Verdict): word is ExclusionKind => EXCLUDABLE.has(word)
 
 const leavesOut = ({ excludes }: Pick<Rules, 'excludes'>, kind: ExclusionKind) =>
   kind === 'drill' || excludes.includes(kind)
@@ -82,6 +83,12 @@ function judgeRun(pieces: Span[], period: Span, rules: Rules): { judged: Judged;
 /** Takes outages of one node that overlap or touch. Gives the runs that may count, and the reasons for the rest. */
 function screen(outages: Outage[], windows: Judged, rules: Rules): { runs: Span[][]; reasons: Judged } {
   const counting = outages.filter(({ cause }) => counts(rules, cause))
+  // Most outages have nothing to screen out, and a bad month has thousands.
+  const untouched = (outage: Outage) =>
+    startOf(outage, rules) === outage.from &&
+    endOf(outage, rules) === outage.to &&
+    windows.every(([, spans]) => within(spans, outage).length === 0)
+  if (counting.length === outages.length && outages.every(untouched)) return { runs: [union(outages)], reasons: [] }
   const explained = outages.flatMap(
     ({ cause, from, to }): Judged => (isExclusion(cause) && leavesOut(rules, cause) ? [[cause, [{ from, to }]]] : []),
   )
@@ -108,7 +115,7 @@ function linesOf(outages: Outage[], judged: Judged, span: Span, rules: Rules): L
   const rank = ({ cause, source }: Outage) => Number(!counts(rules, cause)) * 2 + Number(source === 'unobserved')
   const lines: Line[] = []
   let unnamed = span.to > span.from ? [span] : []
-  for (const outage of outages.toSorted((a, b) => rank(a) - rank(b))) {
+  for (const outage of outages.length > 1 ? outages.toSorted((a, b) => rank(a) - rank(b)) : outages) {
     const { node, cause, source, summary, incidentId } = outage
     let left = within(unnamed, outage)
     unnamed = subtract(unnamed, left)
@@ -134,13 +141,17 @@ export function downtimeOf(outages: Outage[], exclusions: Exclusion[], period: S
   for (const node of honoured.flatMap(({ nodes }) => nodes)) if (!byNode.has(node)) byNode.set(node, [])
   const screened = [...byNode].map(([node, own]) => {
     const windows = windowsOf(node)
-    return { node, windows, groups: runsOf(own).map((group) => ({ group, ...screen(group.items, windows, rules) })) }
+    return {
+      node,
+      windows,
+      groups: runsOf(own).map((group) => ({ group, screening: screen(group.items, windows, rules) })),
+    }
   })
 
   const together = rules.scope === 'atLeast' || rules.scope === 'allDown'
   const wholeRuns = together
     ? heldByAtLeast(
-        screened.map(({ groups }) => groups.flatMap(({ runs }) => runs.flat())),
+        screened.map(({ groups }) => groups.flatMap(({ screening }) => screening.runs.flat())),
         rules.nodes - (rules.usableNodes ?? 1) + 1,
       ).map((run) => judgeRun([run], period, rules))
     : []
@@ -161,13 +172,18 @@ export function downtimeOf(outages: Outage[], exclusions: Exclusion[], period: S
   const nodes = new Map<string, Tally>()
   const lines = screened.flatMap(({ node, windows, groups }) => {
     let downMs = 0
-    const own = groups.flatMap(({ group, runs, reasons }) => {
-      const results = runs.map(judge)
-      for (const result of results) downMs += result.downMs
+    const own: Line[] = []
+    for (const { group, screening } of groups) {
+      const judged: Judged = []
+      for (const run of screening.runs) {
+        const result = judge(run)
+        downMs += result.downMs
+        judged.push(...result.judged)
+      }
       const span = { from: Math.max(group.from, period.from), to: Math.min(group.to, period.to) }
-      return linesOf(group.items, [...results.flatMap(({ judged }) => judged), ...reasons], span, rules)
-    })
-    const leftOut = own.filter(({ verdict }) => EXCLUSIONS.some((kind) => kind === verdict))
+      for (const line of linesOf(group.items, judged.concat(screening.reasons), span, rules)) own.push(line)
+    }
+    const leftOut = own.filter(({ verdict }) => isExclusion(verdict))
     nodes.set(node, { downMs, excludedMs: excludedMs(windows, leftOut) })
     return own
   })

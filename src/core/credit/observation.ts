@@ -1,14 +1,25 @@
 // What monitors saw, as outages: the part that is proven, and the part that fell in time which nobody observed.
 import { causeOf } from '../fleet/causes.ts'
 import { namesIn } from '../fleet/cluster.ts'
-import type { Fault, Spell } from '../fleet/faults.ts'
+import type { Fault } from '../fleet/faults.ts'
 import type { Outage, Source } from './outage.ts'
-import { type Span, subtract, union, within } from './spans.ts'
+import { intersect, type Span, subtract, union, within } from './spans.ts'
 
 /** A change noticed this soon after a monitor began to look may have come at any time before it looked. */
 const FIRST_LOOK_MS = 30_000
 
-function membersOf(list: string): string[] {
+/** The same few host lists come back in every view, and each takes a while to expand. */
+const expanded = new Map<string, Set<string>>()
+const MAX_EXPANDED = 512
+
+function membersOf(list: string): Set<string> {
+  if (expanded.size >= MAX_EXPANDED) expanded.clear()
+  const members = expanded.get(list) ?? new Set(namesOrNone(list))
+  expanded.set(list, members)
+  return members
+}
+
+function namesOrNone(list: string): string[] {
   try {
     return namesIn(list)
   } catch {
@@ -21,7 +32,7 @@ function membersOf(list: string): string[] {
 export function gapFinder(periods: (Span & { nodes: string })[], span: Span): (node: string) => Span[] {
   const lists = [...Map.groupBy(periods, ({ nodes }) => nodes)].map(([list, own], index) => ({
     index,
-    members: new Set(membersOf(list)),
+    members: membersOf(list),
     spans: union(own),
   }))
   const byLists = new Map<string, Span[]>()
@@ -45,7 +56,7 @@ function piecesOf(spell: Span, datedUntil: number, gaps: Span[], reach: Span): [
     return last && gaps.find(({ to }) => to >= last.to)
   }
   const watched = clip(datedUntil, spell.to)
-  const unseen = watched.flatMap((span) => within(gaps, span))
+  const unseen = intersect(watched, gaps)
   const beforeStart = datedUntil === spell.from ? gapBefore(spell.from) : undefined
   if (beforeStart) unseen.push(...clip(beforeStart.from, spell.from))
   const beforeEnd = gapBefore(spell.to)
@@ -69,15 +80,18 @@ export function outagesOfFault(
 ): Outage[] {
   const cause = causeOf(check)
   if (cause === null) return []
-  return spells.flatMap(({ severity, summary, from, seenAt, to: ended }: Spell) => {
+  const outages: Outage[] = []
+  for (const { severity, summary, from, seenAt, to: ended } of spells) {
     const to = ended ?? reach.to
-    if (severity !== 'critical' || to <= reach.from || from >= reach.to) return []
-    // A start well before the first sight of it came from the node's own log. A silent node tells no such thing.
+    if (severity !== 'critical' || to <= reach.from || from >= reach.to) continue
     const detectedAt = seenAt <= to ? seenAt : from
+    // A start well before the first sight of it came from the node's own log. A silent node tells no such thing.
     const dated = cause !== 'unreachable' && detectedAt - from > FIRST_LOOK_MS
-    const papers = paperwork({ from, to })
-    return piecesOf({ from, to }, dated ? detectedAt : from, gaps, reach).flatMap(([source, spans]) =>
-      spans.map((span) => ({ node, from: span.from, to: span.to, cause, source, summary, detectedAt, ...papers })),
-    )
-  })
+    const { incidentId, noticeAt, fixedAt } = paperwork({ from, to })
+    for (const [source, spans] of piecesOf({ from, to }, dated ? detectedAt : from, gaps, reach)) {
+      for (const { from, to } of spans)
+        outages.push({ node, from, to, cause, source, summary, detectedAt, incidentId, noticeAt, fixedAt })
+    }
+  }
+  return outages
 }

@@ -28,7 +28,7 @@ type Row = { line: number; cells: string[]; broken: boolean }
 const letters = (cell: string) => cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 const missingFrom = (cells: string[]) =>
   Object.entries(COLUMNS).flatMap(([name, pattern]) => (cells.some((cell) => pattern.test(letters(cell))) ? [] : name))
-const quoted = (cell: string) => `"${cell.slice(0, 60)}"`
+const quoted = (cell: string) => `"${cell.slice(0, 60).replace(/\s+/g, ' ')}"`
 
 function rowsOf(text: string, delimiter: string, preview = 0): Row[] {
   const rows: Row[] = []

@@ -22,7 +22,16 @@ export function runsOf<Item extends Span>(items: Item[]): (Span & { items: Item[
   return runs
 }
 
-export const union = (spans: Span[]): Span[] => runsOf(spans).map(({ from, to }) => ({ from, to }))
+export function union(spans: Span[]): Span[] {
+  const set: Span[] = []
+  for (const { from, to } of spans.length > 1 ? spans.toSorted((a, b) => a.from - b.from) : spans) {
+    if (to <= from) continue
+    const last = set.at(-1)
+    if (last && from <= last.to) last.to = Math.max(last.to, to)
+    else set.push({ from, to })
+  }
+  return set
+}
 
 /** The part of a set that is inside a span. */
 export function within(set: Span[], { from, to }: Span): Span[] {
@@ -39,7 +48,11 @@ export function within(set: Span[], { from, to }: Span): Span[] {
   return inside
 }
 
-export const intersect = (set: Span[], other: Span[]): Span[] => set.flatMap((span) => within(other, span))
+export function intersect(set: Span[], other: Span[]): Span[] {
+  const shared: Span[] = []
+  for (const span of set) for (const part of within(other, span)) shared.push(part)
+  return shared
+}
 
 export function subtract(set: Span[], other: Span[]): Span[] {
   if (other.length === 0) return set
