@@ -13,30 +13,27 @@ const FLAP_MS = 3_600_000
 const REBOOT_MS = 60_000
 const DAY_MS = 86_400_000
 
-/** The critical spells of GPUs and of network ports, oldest first. */
-export const offencesIn = (faults: Fault[]): Offence[] =>
-  faults
-    .flatMap(({ clusterId, node, bootId, check, spells }) => {
-      const cause = causeOf(check)
-      if (cause !== 'gpu' && cause !== 'network') return []
-      return spells
-        .filter(({ severity }) => severity === 'critical')
-        .map(({ from, to, summary, gpus }) => ({
-          clusterId,
-          node,
-          bootId,
-          summary,
-          at: from,
-          until: to,
-          ofGpus: cause === 'gpu',
-          // A fabric that has not come up lists its GPUs, and is the fault of none.
-          gpus: check === 'fabric' ? [] : gpus.filter(keyOf),
-        }))
-    })
-    .sort((a, b) => a.at - b.at)
+/** The critical spells of a GPU or of a network port. */
+export function offencesOf({ clusterId, node, bootId, check, spells }: Fault): Offence[] {
+  const cause = causeOf(check)
+  if (cause !== 'gpu' && cause !== 'network') return []
+  return spells
+    .filter(({ severity }) => severity === 'critical')
+    .map(({ from, to, summary, gpus }) => ({
+      clusterId,
+      node,
+      bootId,
+      summary,
+      at: from,
+      until: to,
+      ofGpus: cause === 'gpu',
+      // A fabric that has not come up lists its GPUs, and is the fault of none.
+      gpus: check === 'fabric' ? [] : gpus.filter(keyOf),
+    }))
+}
 
-function goesOn(earlier: GpuFault, next: GpuFault): boolean {
-  const gap = next.at - (earlier.until ?? next.at)
+function goesOn(earlier: GpuFault, until: number | null, next: GpuFault): boolean {
+  const gap = next.at - (until ?? next.at)
   if (earlier.bootId === next.bootId) return gap <= FLAP_MS
   return earlier.clusterId === next.clusterId && earlier.node === next.node && gap <= REBOOT_MS
 }
@@ -48,7 +45,7 @@ export function distinctFaults(spells: GpuFault[]): GpuFault[] {
   for (const { clusterId, node, bootId, summary, at, until } of spells) {
     const spell = { clusterId, node, bootId, summary, at, until }
     const open = found.at(-1)
-    if (open && latest && goesOn({ ...latest, until: open.until }, spell)) {
+    if (open && latest && goesOn(latest, open.until, spell)) {
       open.until = open.until === null || until === null ? null : Math.max(open.until, until)
     } else found.push(spell)
     latest = spell
@@ -64,7 +61,7 @@ export function offendersIn(offences: Offence[]): Map<string, Offender> {
   for (const offence of offences) {
     for (const named of offence.gpus) {
       const gpu = named.uuid ? named : (bySerial.get(named.serial) ?? named)
-      const offender = offenders.get(keyOf(gpu)) ?? { ...gpu, key: keyOf(gpu), faults: [] }
+      const offender = offenders.get(keyOf(gpu)) ?? { uuid: gpu.uuid, serial: gpu.serial, key: keyOf(gpu), faults: [] }
       offender.serial ??= gpu.serial
       offender.faults.push(offence)
       offenders.set(offender.key, offender)

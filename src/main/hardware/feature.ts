@@ -7,7 +7,8 @@ import type { WatchedCluster } from '../fleet/watched-cluster.ts'
 import { incidentNamed } from '../incidents/queries.ts'
 import { readDocs } from '../store/documents.ts'
 import { silencesOf } from '../store/fleet-queries.ts'
-import { allOffences, earlierOfIncident, gpuHistory, overview } from './queries.ts'
+import { allOffences } from './known-offences.ts'
+import { earlierOfIncident, gpuHistory, overview } from './queries.ts'
 import { sightingRecorder } from './sightings.ts'
 
 /** The whole history is read: soon after a node's cards change, and otherwise seldom, for what a colleague's log brings. */
@@ -35,7 +36,6 @@ export const hardwareFeature: Feature<typeof hardwareRequests> = ({ fleet, books
     let readAt = 0
     let changed = false
     return (nodes, now) => {
-      if (!cluster.watched) return
       if (record(nodes, now)) changed = true
       if (Math.abs(now - readAt) >= (changed ? SOON_MS : SELDOM_MS)) {
         known = noticesOf(cluster, now)

@@ -4,7 +4,8 @@ import { startTestEngine } from '../../../rig/engine.ts'
 import { inventories, inventoryId } from '../../core/hardware/inventory.ts'
 import { noticeMaker } from '../../core/hardware/notices.ts'
 import { readDoc } from '../store/documents.ts'
-import { allOffences, earlierFaults, gpuHistory, overview } from './queries.ts'
+import { allOffences } from './known-offences.ts'
+import { earlierFaults, gpuHistory, overview } from './queries.ts'
 
 const DAY = 86_400_000
 const day = (count) => Date.UTC(2026, 10, 1) + count * DAY

@@ -1,37 +1,29 @@
-import type { Fault } from '../../core/fleet/faults.ts'
 import type { GpuFault, GpuName, HardwareReplies, LinkedFault, Place, RankedGpu } from '../../core/hardware/api.ts'
 import { keyOf, sameCard, serialOf } from '../../core/hardware/cards.ts'
 import { type Inventory, inventories } from '../../core/hardware/inventory.ts'
-import { distinctFaults, type Offence, offencesIn, offendersIn, repeatPhrase } from '../../core/hardware/offences.ts'
+import { distinctFaults, offendersIn, repeatPhrase } from '../../core/hardware/offences.ts'
 import type { Incident } from '../../core/incidents/incident.ts'
 import { InputError } from '../../core/input-error.ts'
 import type { Database } from '../store/database.ts'
 import { readDocs } from '../store/documents.ts'
 import { statement } from '../store/statement.ts'
+import { allOffences } from './known-offences.ts'
 
 const LISTED = 50
 const SWAPS_LISTED = 20
 /** An incident is dated from its first critical finding, which another check may have preceded by a moment. */
 const SLACK_MS = 5 * 60_000
 
-/** The documents of a kind whose JSON has either text. That spares parsing the rest, and the caller checks what it gets. */
-const docsWith = <D>(db: Database, kind: string, text: string, other = text): D[] =>
+/** The nodes whose record has either text. That spares parsing the rest, and the caller checks what it gets. */
+const inventoriesWith = (db: Database, text: string, other = text): Inventory[] =>
   statement<string>(db, 'SELECT json FROM documents WHERE kind = ? AND (instr(json, ?) OR instr(json, ?))')
     .pluck()
-    .all(kind, JSON.stringify(text), JSON.stringify(other))
+    .all(inventories.kind, JSON.stringify(text), JSON.stringify(other))
     .map((json) => JSON.parse(json))
-
-/** Of every cluster, since a card may move between them. */
-export const allOffences = (db: Database): Offence[] => offencesIn(docsWith<Fault>(db, 'fault', 'critical'))
-
-const naming = <D>(db: Database, kind: string, gpu: GpuName) =>
-  docsWith<D>(db, kind, keyOf(gpu), serialOf(gpu) ?? keyOf(gpu))
 
 /** A GPU's distinct critical faults, in any node and cluster, oldest first. */
 const faultsOfGpu = (db: Database, gpu: GpuName): GpuFault[] =>
-  distinctFaults(
-    offencesIn(naming<Fault>(db, 'fault', gpu)).filter(({ gpus }) => gpus.some((one) => sameCard(one, gpu))),
-  )
+  distinctFaults(allOffences(db).filter(({ gpus }) => gpus.some((one) => sameCard(one, gpu))))
 
 /** Those before the fault that the GPU had at `at`, oldest first. */
 export function earlierFaults(db: Database, gpu: GpuName, { at, bootId }: Pick<GpuFault, 'at' | 'bootId'>): GpuFault[] {
@@ -68,7 +60,9 @@ function linked(db: Database, fault: GpuFault): LinkedFault {
 }
 
 const staysIn = (list: Inventory[]) =>
-  list.flatMap(({ clusterId, node, stays }) => stays.map((stay) => ({ ...stay, clusterId, node })))
+  list.flatMap(({ clusterId, node, stays }) =>
+    stays.map(({ uuid, serial, model, from, until }) => ({ uuid, serial, model, from, until, clusterId, node })),
+  )
 
 const placesOf = (visits: (Place & { at: number })[]): Place[] => [
   ...new Map(
@@ -139,13 +133,12 @@ export function overview(db: Database, clusterId: string, search: string): Hardw
 }
 
 export function gpuHistory(db: Database, name: string): HardwareReplies['hardware.gpu'] {
-  const candidates = [
-    ...staysIn(docsWith<Inventory>(db, inventories.kind, name)),
-    ...offencesIn(docsWith<Fault>(db, 'fault', name)).flatMap(({ gpus }) => gpus),
-  ].filter(({ uuid, serial }) => uuid === name || serial === name)
+  const candidates = [...staysIn(inventoriesWith(db, name)), ...allOffences(db).flatMap(({ gpus }) => gpus)].filter(
+    ({ uuid, serial }) => uuid === name || serial === name,
+  )
   const found = candidates.find(({ uuid, serial }) => uuid && serial) ?? candidates[0]
   if (!found) throw new InputError(`No GPU with the UUID or serial ${name.slice(0, 100)} has been seen.`)
-  const stays = staysIn(naming<Inventory>(db, inventories.kind, found))
+  const stays = staysIn(inventoriesWith(db, keyOf(found), serialOf(found) ?? undefined))
     .filter((stay) => sameCard(stay, found))
     .sort((a, b) => b.from - a.from)
   const faults = faultsOfGpu(db, found).reverse()
