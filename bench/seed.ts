@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { clusterSettings, namesIn } from '../src/core/fleet/cluster.ts'
 import { clusterSaved } from '../src/core/fleet/cluster-record.ts'
 import type { FleetBody } from '../src/core/fleet/events.ts'
+import { foldHosts } from '../src/core/hosts/fold.ts'
 import type { IncidentBody } from '../src/core/incidents/events.ts'
 import type { NewEvent } from '../src/core/journal/event.ts'
 import type { TicketBody } from '../src/core/tickets/events.ts'
@@ -14,6 +15,7 @@ export const INCIDENTS = 2000
 const STILL_OPEN = 20
 
 const MINUTE = 60_000
+const PERIOD_MS = 5 * MINUTE
 const SPAN_MS = 180 * 24 * 60 * MINUTE
 const clusterId = 'bench'
 const settings = clusterSettings.parse({ name: 'bench', hosts: 'gpu-[001-064]' })
@@ -99,17 +101,28 @@ export function seed(books: Books, now: number): void {
   books.record({ body: clusterSaved(clusterId, settings) })
   saveContractVersion(books, clusterId, readFileSync('resources/contracts/negotiated.yaml', 'utf8'), start)
   const incidents = spread(INCIDENTS, incident)
-  const periods = spread(SPAN_MS / (5 * MINUTE), (number, from) =>
+  const down = new Set<string>()
+  const changes = incidents
+    .filter(({ body }) => body.type.startsWith('observation.'))
+    .sort((a, b) => b.occurredAt - a.occurredAt)
+  const periods = Array.from({ length: SPAN_MS / PERIOD_MS }, (_, number): Event[] => {
+    const [from, to] = [start + number * PERIOD_MS, start + (number + 1) * PERIOD_MS]
+    while ((changes.at(-1)?.occurredAt ?? to) < to) {
+      const body = changes.pop()?.body
+      if (body?.type === 'observation.opened') down.add(body.node)
+      if (body?.type === 'observation.closed') down.delete(body.node)
+    }
+    const body = {
+      type: 'period.observed',
+      clusterId,
+      from,
+      to,
+      nodes: settings.hosts,
+      faulty: foldHosts([...down]),
+    } as const
     // The laptop sleeps for four hours a day.
-    number % 288 < 48
-      ? []
-      : [
-          {
-            occurredAt: from,
-            body: { type: 'period.observed', clusterId, from, to: from + 5 * MINUTE, nodes: settings.hosts },
-          },
-        ],
-  )
+    return number % 288 < 48 ? [] : [{ occurredAt: to, body }]
+  }).flat()
   const warnings = spread(Math.ceil((EVENTS - incidents.length - periods.length) / 4), (number, at) => {
     const { opened, closed } = fault(number, at, 'warning')
     return [...opened, ...closed]

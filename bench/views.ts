@@ -12,15 +12,24 @@ const TARGET_MS = 200
 const ROUNDS = 5
 const SCREENS = ['Incidents', 'Tickets', 'Month', 'Provider report', 'Hardware', 'Contract', 'Handover']
 
-/** From the next click to the frame after the last reply that it leads to. */
+/**
+ * From the next click to the frame after the last reply that it leads to. A request that starts after a pause is a
+ * periodic refresh, and no part of the opening.
+ */
 const WATCH = `globalThis.opening = new Promise((resolve) => {
-  let clickedAt, quiet
-  const afterFrame = () => requestAnimationFrame(() => setTimeout(() => requestAnimationFrame(() => {
-    const drawnAt = performance.now()
+  let clickedAt, drawnAt, quiet
+  const afterFrame = () => {
+    drawnAt = Infinity
     clearTimeout(quiet)
-    quiet = setTimeout(() => { replies.disconnect(); resolve(drawnAt - clickedAt) }, 1500)
-  })))
-  const replies = new PerformanceObserver(() => clickedAt && afterFrame())
+    requestAnimationFrame(() => setTimeout(() => requestAnimationFrame(() => {
+      drawnAt = performance.now()
+      clearTimeout(quiet)
+      quiet = setTimeout(() => { replies.disconnect(); resolve(drawnAt - clickedAt) }, 1500)
+    })))
+  }
+  const replies = new PerformanceObserver((list) => {
+    if (list.getEntries().some(({ startTime }) => startTime >= clickedAt && startTime <= drawnAt + 20)) afterFrame()
+  })
   replies.observe({ type: 'measure' })
   addEventListener('click', (click) => { clickedAt = click.timeStamp; afterFrame() }, { once: true, capture: true })
 }), null`

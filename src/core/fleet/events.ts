@@ -37,9 +37,15 @@ export const eventBodies = z.discriminatedUnion('type', [
     summary: z.string().nullable(),
   }),
   ...observationBodies.options,
-  /** The state of every node in the host list was known from `from` to `to`. */
-  ofCluster.extend({ type: z.literal('period.observed'), from: z.number(), to: z.number(), nodes: z.string() }),
+  /** The state of every node in the host list was known from `from` to `to`. Those in `faulty` had a critical finding. */
+  ofCluster.extend({
+    type: z.literal('period.observed'),
+    from: z.number(),
+    to: z.number(),
+    nodes: z.string(),
+    faulty: z.string().nullable().default(null),
+  }),
 ])
 
-export type FleetBody = z.infer<typeof eventBodies>
+export type FleetBody = z.input<typeof eventBodies>
 export type ObservationKey = z.infer<typeof observationKey>

@@ -21,11 +21,15 @@ export type Fault = Doc & ObservationKey & { until: number | null; spells: Spell
 export const faultId = ({ clusterId, node, bootId, check, device }: ObservationKey): string =>
   JSON.stringify([clusterId, node, bootId, check, device])
 
+/** Narrows a reading of the faults to those that were ever critical. Most were only warnings. */
+export const EVER_CRITICAL = { word: 'critical' }
+
 export const faults: Aggregate<Observation, Fault> = {
   kind: 'fault',
   prefix: 'observation',
   bodies: observationBodies,
   idsOf: (body) => [faultId(body)],
+  words: ({ spells }) => [...new Set(spells.map(({ severity }) => severity))].join(' '),
   fold(id, events) {
     const spells: Spell[] = []
     // A fault was there when it began and when it was seen, whatever another monitor saw in between.

@@ -6,6 +6,7 @@ import { nextClock } from '../journal/clock.ts'
 import { changesOf } from './changes.ts'
 import { faults } from './faults.ts'
 import { advancePeriod } from './periods.ts'
+import { endsWhereSeenWell } from './seen-well.ts'
 import { addSample, seriesOf } from './telemetry.ts'
 
 test('a fault is opened once, outlasts a silence, and is closed by a whole reading', () => {
@@ -38,7 +39,7 @@ describe('periods observed', () => {
     const ended = []
     for (const [wait, nodes] of [...steps, [0, []]]) {
       now += wait
-      const next = advancePeriod(open, nodes, now)
+      const next = advancePeriod(open, { nodes, faulty: [] }, now)
       open = next.open
       if (next.ended) ended.push(next.ended)
     }
@@ -54,8 +55,8 @@ describe('periods observed', () => {
         [1000, ['a']],
       ]),
     ).toEqual([
-      { from: 0, to: 1000, nodes: ['a'] },
-      { from: 28_801_000, to: 28_802_000, nodes: ['a'] },
+      { from: 0, to: 1000, nodes: ['a'], faulty: [] },
+      { from: 28_801_000, to: 28_802_000, nodes: ['a'], faulty: [] },
     ])
   })
 
@@ -122,4 +123,15 @@ test("two monitors' observations make one spell, and one monitor's end does not 
     [100, 105, 200],
     [500, 500, null],
   ])
+})
+
+test('a fault that its own monitor slept through ends where a colleague saw the node well', () => {
+  const minutes = (count) => count * 60_000
+  const fault = { node: 'n1', spells: [{ severity: 'critical', from: 0, seenAt: 0, to: minutes(1320) }] }
+  const period = (from, to, faulty, nodes = 'n[1-4]') => ({ from: minutes(from), to: minutes(to), nodes, faulty })
+  const endWith = (...periods) => endsWhereSeenWell(periods)(fault).spells[0].to / minutes(1)
+  expect(endWith(period(0, 5, 'n1'), period(60, 1260, ''))).toBe(60)
+  expect(
+    endWith(period(-60, 1, ''), period(1, 500, 'n[1-2]'), period(500, 600, '', 'n[2-4]'), period(600, 700, null)),
+  ).toBe(1320)
 })

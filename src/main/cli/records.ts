@@ -15,7 +15,7 @@ export async function withBooks<Result>(command: Command, work: (books: Books) =
   try {
     const result = await work(books)
     await backUpDaily(books.db, Date.now()).catch((error: unknown) =>
-      warn(`Today's backup failed: ${messageOf(error)}`),
+      warn(`Today's backup failed: ${messageOf(explained(error, books.db.name))}`),
     )
     return result
   } catch (error) {

@@ -6,7 +6,8 @@ import { outagesOfRow } from '../../core/credit/outage.ts'
 import type { Frame } from '../../core/credit/parts.ts'
 import { namesIn } from '../../core/fleet/cluster.ts'
 import { clusters } from '../../core/fleet/cluster-record.ts'
-import { faults } from '../../core/fleet/faults.ts'
+import { EVER_CRITICAL, faults } from '../../core/fleet/faults.ts'
+import { endsWhereSeenWell } from '../../core/fleet/seen-well.ts'
 import type { Database } from '../store/database.ts'
 import { readDoc, readDocs } from '../store/documents.ts'
 import { periodsObserved } from '../store/fleet-queries.ts'
@@ -24,13 +25,21 @@ export function recordsOf(db: Database, clusterId: string | null, frame: Frame, 
   const reach = { from: frame.reach.from, to: Math.max(frame.reach.from, Math.min(frame.reach.to, now)) }
   const scope = { clusterId: clusterId ?? '' }
   const { paid, unpaid } = membersOf(db, clusterId)
-  const gapsOf = gapFinder(periodsObserved(db, scope.clusterId, reach.from, reach.to), reach)
   const paperworkOf = paperworkFinder(db, scope.clusterId, frame, now)
-  const seen = readDocs(db, faults, { ...scope, ...reach }).flatMap((fault) =>
-    unpaid.has(fault.node)
-      ? []
-      : outagesOfFault(fault, gapsOf(fault.node), reach, (spell) => paperworkOf(fault.node, spell, fault)),
+  const found = readDocs(db, faults, { ...scope, ...reach, ...EVER_CRITICAL })
+  // A fault that began before the period may have been seen to end before it too.
+  const periods = periodsObserved(db, scope.clusterId, Math.min(reach.from, found[0]?.at ?? reach.from), reach.to)
+  const gapsOf = gapFinder(
+    periods.filter(({ to }) => to > reach.from),
+    reach,
   )
+  const seen = found
+    .map(endsWhereSeenWell(periods))
+    .flatMap((fault) =>
+      unpaid.has(fault.node)
+        ? []
+        : outagesOfFault(fault, gapsOf(fault.node), reach, (spell) => paperworkOf(fault.node, spell, fault)),
+    )
 
   // What was recorded outside any cluster is this one's only where it names one of its nodes.
   const members = new Set(paid)

@@ -1,4 +1,4 @@
-import { strToU8, zipSync } from 'fflate'
+import { strToU8, zipSync } from 'fflate/browser'
 import { type Capture, outcomeText } from '../../core/evidence/capture.ts'
 import { pathMaker, safeName } from '../../core/evidence/paths.ts'
 import type { Incident } from '../../core/incidents/incident.ts'

@@ -77,7 +77,9 @@ export function createCollector() {
     try {
       item = { name, ...taken, file: output.length > 0 ? keepFile(books.evidenceFolder, labelled) : null }
     } catch (error) {
-      item = { name, ...taken, outcome: 'not-captured', reason: 'not saved', detail: messageOf(error), file: null }
+      // The error names a folder of this computer, and the journal travels.
+      const detail = 'It could not be written to disk. Free some space, and capture again.'
+      item = { name, ...taken, outcome: 'not-captured', reason: 'not saved', detail, file: null }
       problems.set(incidentId, messageOf(error))
     }
     try {

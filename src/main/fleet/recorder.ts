@@ -1,7 +1,7 @@
 // Writes what a monitor sees into the database.
 import { changesOf, isObserved, type Recorded } from '../../core/fleet/changes.ts'
 import type { FleetBody } from '../../core/fleet/events.ts'
-import { advancePeriod, type Period } from '../../core/fleet/periods.ts'
+import { advancePeriod, type InView, type Period } from '../../core/fleet/periods.ts'
 import { foldHosts } from '../../core/hosts/fold.ts'
 import { messageOf } from '../../core/input-error.ts'
 import type { NewEvent } from '../../core/journal/event.ts'
@@ -18,6 +18,8 @@ const WRITE_MS = 1000
 const SEEN_AT_MS = 5 * 60_000
 /** Events held back by a full disk. Past this the oldest go, and the banner stays. */
 const MAX_BACKLOG = 100_000
+
+const NOTHING: InView = { nodes: [], faulty: [] }
 
 export type Recorder = {
   note(changed: MonitoredNode[], all: () => MonitoredNode[], now: number): void
@@ -44,14 +46,21 @@ export function startRecorder(db: Database, clusterId: string, author: string): 
       open: openObservations(db, clusterId, node).map(({ since, ...observation }) => observation),
     }
 
-  function observe(nodes: string[], now: number): void {
-    const { open, ended } = advancePeriod(period, nodes, now)
+  function observe(inView: InView, now: number): void {
+    const { open, ended } = advancePeriod(period, inView, now)
     period = open
     if (!ended) return
     const { from, to } = ended
     backlog.push({
       occurredAt: to,
-      body: { type: 'period.observed', clusterId, from, to, nodes: foldHosts(ended.nodes) },
+      body: {
+        type: 'period.observed',
+        clusterId,
+        from,
+        to,
+        nodes: foldHosts(ended.nodes),
+        faulty: foldHosts(ended.faulty),
+      },
     })
   }
 
@@ -93,19 +102,20 @@ export function startRecorder(db: Database, clusterId: string, author: string): 
       }
       if (Math.abs(now - wroteAt) < WRITE_MS) return
       wroteAt = now
-      observe(
-        all().flatMap(({ view }) => (isObserved(view) ? view.name : [])),
-        now,
+      const nodes = all().flatMap(({ view }) => (isObserved(view) ? view.name : []))
+      const faulty = nodes.filter(
+        (name) => recorded.get(name)?.open.some(({ severity }) => severity === 'critical') ?? true,
       )
+      observe({ nodes, faulty }, now)
       write(now)
     },
     problem: () => problem,
     flush() {
       const now = Date.now()
-      const nodes = period?.nodes ?? []
+      const inView = period ?? NOTHING
       const unbroken = period !== null && now - period.to < 2 * WRITE_MS
-      observe([], now)
-      if (unbroken) observe(nodes, now)
+      observe(NOTHING, now)
+      if (unbroken) observe(inView, now)
       write(now)
     },
     reload: () => recorded.clear(),

@@ -1,5 +1,5 @@
 // Every view needs all the faults there have been, so they are read once, and then only those that have changed.
-import { type Fault, faults } from '../../core/fleet/faults.ts'
+import { EVER_CRITICAL, type Fault, faults } from '../../core/fleet/faults.ts'
 import { type Offence, offencesOf } from '../../core/hardware/offences.ts'
 import type { Database } from '../store/database.ts'
 import { readDocs, revisionOf } from '../store/documents.ts'
@@ -8,12 +8,6 @@ import { statement } from '../store/statement.ts'
 type Known = { revision: number; byFault: Map<string, Offence[]>; inOrder: Offence[] }
 
 const known = new WeakMap<Database, Known>()
-
-const everCritical = (db: Database): Fault[] =>
-  statement<string>(db, `SELECT json FROM documents WHERE +kind = ? AND instr(json, '"critical"')`)
-    .pluck()
-    .all(faults.kind)
-    .map((json) => JSON.parse(json))
 
 function changedSince(db: Database, revision: number): Fault[] {
   const ids = statement<string>(db, 'SELECT id FROM document_events WHERE rowid > ? AND +kind = ?')
@@ -26,7 +20,7 @@ function changedSince(db: Database, revision: number): Fault[] {
 export function allOffences(db: Database): Offence[] {
   const revision = revisionOf(db)
   const before = known.get(db)
-  const changed = before ? changedSince(db, before.revision) : everCritical(db)
+  const changed = before ? changedSince(db, before.revision) : readDocs(db, faults, EVER_CRITICAL)
   const byFault = before?.byFault ?? new Map<string, Offence[]>()
   for (const fault of changed) byFault.set(fault.id, offencesOf(fault))
   const inOrder =

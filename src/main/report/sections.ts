@@ -5,7 +5,7 @@ import { gapFinder } from '../../core/credit/observation.ts'
 import { dayAt } from '../../core/credit/period.ts'
 import type { Span } from '../../core/credit/spans.ts'
 import { type Cluster, namesIn } from '../../core/fleet/cluster.ts'
-import { faults } from '../../core/fleet/faults.ts'
+import { EVER_CRITICAL, faults } from '../../core/fleet/faults.ts'
 import { REOPEN_MS } from '../../core/incidents/correlate.ts'
 import { InputError } from '../../core/input-error.ts'
 import type { ReportHeading, SectionName } from '../../core/report/api.ts'
@@ -15,9 +15,10 @@ import type { Section } from '../../core/report/figure.ts'
 import { addMonths, MAX_MONTHS, monthCount, monthName, monthsBetween } from '../../core/report/months.ts'
 import { replacementsSection } from '../../core/report/replacements.ts'
 import { responsesSection } from '../../core/report/responses.ts'
+import type { TicketView } from '../../core/tickets/view.ts'
 import { contractVersions } from '../contract/versions.ts'
 import type { Database } from '../store/database.ts'
-import { readDocs } from '../store/documents.ts'
+import { readDocs, revisionOf } from '../store/documents.ts'
 import { periodsObserved } from '../store/fleet-queries.ts'
 import { ticketsOf } from '../tickets/queries.ts'
 import { uptimeIn } from './uptime.ts'
@@ -56,6 +57,19 @@ function computeNodes({ settings: { hosts, groups } }: Cluster): string[] {
   return namesIn(hosts).filter((name) => !others.has(name))
 }
 
+/** The sections are asked for one after another, and three of them need every ticket's clocks. */
+const SHARED_MS = 1000
+const lastRead = new WeakMap<Database, { key: string; at: number; tickets: TicketView[] }>()
+
+function ticketsIn(db: Database, clusterId: string, span: Span, now: number): TicketView[] {
+  const key = JSON.stringify([revisionOf(db), clusterId, span.from, span.to > now ? null : span.to])
+  const known = lastRead.get(db)
+  if (known?.key === key && Math.abs(now - known.at) < SHARED_MS) return known.tickets
+  const tickets = ticketsOf(db, { clusterId, ...span }, now)
+  lastRead.set(db, { key, at: now, tickets })
+  return tickets
+}
+
 export function reportOf(
   db: Database,
   cluster: Cluster,
@@ -65,14 +79,14 @@ export function reportOf(
   const clusterId = cluster.id
   const versions = contractVersions(db, clusterId)
   const { heading, months, span } = headingOf(versions, asked, now)
-  const tickets = () => ticketsOf(db, { clusterId, ...span }, now)
+  const tickets = () => ticketsIn(db, clusterId, span, now)
 
   function failures(): Section {
     return failuresSection({
       span,
       nodes: computeNodes(cluster),
       gapsOf: gapFinder(periodsObserved(db, clusterId, span.from, span.to), span),
-      faults: readDocs(db, faults, { clusterId, from: span.from - REOPEN_MS, to: span.to }),
+      faults: readDocs(db, faults, { ...EVER_CRITICAL, clusterId, from: span.from - REOPEN_MS, to: span.to }),
       entries: readDocs(db, entries, { clusterId, ...span }).flatMap(({ entry, withdrawals }) =>
         withdrawals.length === 0 ? entry : [],
       ),

@@ -21,7 +21,7 @@ function checkAndKeep(partial: string, file: string): void {
   const copy = new Sqlite(partial)
   try {
     const verdict = copy.pragma('quick_check(1)', { simple: true })
-    if (verdict !== 'ok') throw new Error(`the database is damaged (${verdict})`)
+    if (verdict !== 'ok') throw new Sqlite.SqliteError(String(verdict), 'SQLITE_CORRUPT')
     // Restored, it would number its next events as the lost ones were numbered, which colleagues may hold.
     copy.exec(`UPDATE meta SET value = lower(hex(randomblob(16))) WHERE key = 'origin'`)
     copy.pragma('journal_mode = DELETE')

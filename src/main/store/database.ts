@@ -1,10 +1,10 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { backUpBeforeMigration } from './backup.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 import { rebuildProjections } from './projections.ts'
-import { explained } from './trouble.ts'
+import { explained, newestBackup, wayBack } from './trouble.ts'
 
 export type Database = Sqlite.Database
 
@@ -49,6 +49,10 @@ export function openDatabase(file: string): Database {
   let db: Database | undefined
   try {
     if (file !== IN_MEMORY) mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+    // SQLite takes an empty file for a new database, which one that has backups is not.
+    if (file !== IN_MEMORY && statSync(file, { throwIfNoEntry: false })?.size === 0 && newestBackup(file)) {
+      throw new Error(`Cannot use ${file}: it is empty, so it is damaged. Nothing was changed. ${wayBack(file)}`)
+    }
     db = new Sqlite(file, { timeout: BUSY_MS })
     const version = MIGRATIONS.length - pendingMigrations(db).length
     useWal(db)

@@ -85,13 +85,15 @@ export type Filter = {
   /** Keeps what lasted into this span. */
   from?: number
   to?: number
+  /** Text in lower case that its `words` must have. */
+  word?: string
   /** Keeps the newest. */
   limit?: number
 }
 
 /** Oldest first. */
 export function readDocs<D extends Doc>(db: Database, { kind }: Kind<D>, filter: Filter = {}): D[] {
-  const { clusterId, ids, incidentIds, open, from, to, limit = -1 } = filter
+  const { clusterId, ids, incidentIds, open, from, to, word, limit = -1 } = filter
   // The plus sign keeps SQLite off the index of all of a kind, where a narrower one serves.
   const conditions = [
     incidentIds ? '+kind = @kind' : 'kind = @kind',
@@ -101,11 +103,12 @@ export function readDocs<D extends Doc>(db: Database, { kind }: Kind<D>, filter:
     open !== undefined && `until IS ${open ? '' : 'NOT '}NULL`,
     from !== undefined && '(until IS NULL OR until >= @from)',
     to !== undefined && 'at < @to',
+    word !== undefined && 'instr(words, @word)',
   ]
   const sql = `SELECT json FROM documents WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY at DESC, id DESC LIMIT @limit`
   return statement<string>(db, sql)
     .pluck()
-    .all({ kind, clusterId, ids: JSON.stringify(ids), incidentIds: JSON.stringify(incidentIds), from, to, limit })
+    .all({ kind, clusterId, ids: JSON.stringify(ids), incidentIds: JSON.stringify(incidentIds), from, to, word, limit })
     .reverse()
     .map((json) => JSON.parse(json))
 }

@@ -1,6 +1,16 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync, copyFileSync, mkdtempSync, openSync, readdirSync, readFileSync, rmSync, writeSync } from 'node:fs'
+import {
+  closeSync,
+  copyFileSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test } from 'vitest'
@@ -116,6 +126,9 @@ test('a damaged database is left alone, names its backup, and the backup opens u
     stderr: expect.stringMatching(new RegExp(`damaged.*${backup}`)),
   })
   expect(readFileSync(databaseFile(folder)).equals(damaged)).toBe(true)
+
+  writeFileSync(databaseFile(folder), '')
+  expect(await run('list')).toMatchObject({ status: 1, stderr: expect.stringContaining(backup) })
 
   copyFileSync(join(folder, 'backups', backup), databaseFile(folder))
   const restored = openBooks(folder)

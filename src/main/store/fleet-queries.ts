@@ -1,6 +1,7 @@
 // Reads the fleet's projections.
 
 import type { ObservationKey } from '../../core/fleet/events.ts'
+import type { ObservedPeriod } from '../../core/fleet/periods.ts'
 import { noSilences, type Silences } from '../../core/fleet/silences.ts'
 import type { Mute, NodeDetail } from '../../core/fleet/views.ts'
 import type { Severity } from '../../core/health/finding.ts'
@@ -45,13 +46,11 @@ export const openObservations = (db: Database, clusterId: string, node: string):
     )
     .all(clusterId, node)
 
-export type ObservedPeriod = { from: number; to: number; nodes: string }
-
 /** The periods that reach into a span, from every monitor, so they may overlap. `nodes` is a host list. */
 export const periodsObserved = (db: Database, clusterId: string, from: number, to: number): ObservedPeriod[] =>
   db
     .prepare<[string, number, number], ObservedPeriod>(
-      `SELECT from_at AS "from", to_at AS "to", nodes FROM periods_observed
+      `SELECT from_at AS "from", to_at AS "to", nodes, nullif(faulty, '?') AS faulty FROM periods_observed
        WHERE cluster_id = ? AND to_at > ? AND from_at < ? ORDER BY from_at`,
     )
     .all(clusterId, from, to)

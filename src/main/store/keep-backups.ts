@@ -2,6 +2,7 @@ import { messageOf } from '../../core/input-error.ts'
 import type { Desktop } from '../desk.ts'
 import { backUpDaily } from './backup.ts'
 import type { Books } from './books.ts'
+import { explained } from './trouble.ts'
 
 /** The first look waits until the clusters have been read. */
 const FIRST_MS = 60_000
@@ -15,9 +16,9 @@ export function keepBackups({ db }: Books, desktop: Pick<Desktop, 'notify'>): ()
     try {
       await backUpDaily(db, Date.now())
     } catch (error) {
-      if (db.open && messageOf(error) !== told)
-        desktop.notify('Warroom could not back up its database', messageOf(error))
-      told = messageOf(error)
+      const message = messageOf(explained(error, db.name))
+      if (db.open && message !== told) desktop.notify('Warroom could not back up its database', message)
+      told = message
     }
   }
   let timer = setTimeout(look, FIRST_MS)

@@ -24,7 +24,18 @@ const EFFECTS: Record<FleetBody['type'], string> = {
   'observation.closed': `
     DELETE FROM open_observations
     WHERE cluster_id = @clusterId AND node = @node AND boot_id = @bootId AND check_id = @check AND device = @device`,
-  'period.observed': 'INSERT INTO periods_observed VALUES (@clusterId, @from, @to, @nodes)',
+  // A period that carries on from another lengthens it, so a day's watching is one row and not 288.
+  'period.observed': `
+    INSERT INTO periods_observed VALUES (
+      @clusterId,
+      coalesce((
+        SELECT min(from_at) FROM periods_observed INDEXED BY periods_by_time
+        WHERE cluster_id = @clusterId AND to_at = @from AND nodes = @nodes AND faulty = coalesce(@faulty, '?')
+      ), @from),
+      @to,
+      @nodes,
+      coalesce(@faulty, '?')
+    ) ON CONFLICT DO UPDATE SET to_at = max(to_at, excluded.to_at)`,
 }
 
 /** Returns the rows that were understood. */

@@ -10,7 +10,7 @@ import { clusterSettings } from '../../core/fleet/cluster.ts'
 import { rememberGpus } from '../../core/health/memory.ts'
 import { savedClusters } from './clusters.ts'
 import { openDatabase, writesByOthers } from './database.ts'
-import { silencesOf } from './fleet-queries.ts'
+import { periodsObserved, silencesOf } from './fleet-queries.ts'
 import { appendEvents } from './journal.ts'
 import { MIGRATIONS } from './migrations/index.ts'
 import { recallNode, saveGpus } from './node-memory.ts'
@@ -80,6 +80,17 @@ test('the projections are nothing but a fold of the journal', () => {
   expect(before.map((rows) => rows.length)).toEqual([1, 1, 1, 1, 1, 3, 4])
   rebuildProjections(db)
   expect(tables()).toEqual(before)
+})
+
+test('periods that follow on are one, and a gap or other nodes begin another', () => {
+  const db = openDatabase(file)
+  const period = (from, to, nodes = 'n[1-4]') => ({ type: 'period.observed', clusterId: 'c', from, to, nodes })
+  append(db, period(0, 5), period(5, 10), period(0, 3), period(10, 12, 'n1'), period(11, 20))
+  expect(periodsObserved(db, 'c', 0, 99)).toMatchObject([
+    { from: 0, to: 10, nodes: 'n[1-4]' },
+    { from: 10, to: 12, nodes: 'n1' },
+    { from: 11, to: 20, nodes: 'n[1-4]' },
+  ])
 })
 
 test('events cannot be changed or deleted, and a failed batch leaves none', () => {

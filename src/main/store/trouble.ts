@@ -3,12 +3,17 @@ import { basename, join } from 'node:path'
 import { messageOf } from '../../core/input-error.ts'
 import { backupFolder } from './backup.ts'
 
-function wayBack(file: string): string {
+export function newestBackup(file: string): string | undefined {
   const folder = backupFolder(file)
   const [newest] = (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => name.startsWith(`${basename(file, '.db')}-`) && name.endsWith('.db'))
     .map((name) => join(folder, name))
     .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs)
+  return newest
+}
+
+export function wayBack(file: string): string {
+  const newest = newestBackup(file)
   const aside = 'Close Warroom, and move it aside with its -wal and -shm files'
   return newest
     ? `${aside}. Then copy the backup ${newest} into its place.`

@@ -13,6 +13,11 @@ export const documents = `
   CREATE INDEX document_events_by_document ON document_events (id, kind);
   CREATE INDEX document_events_by_event ON document_events (event_id);
 
+  DELETE FROM periods_observed;
+  -- "?" where the monitor did not say.
+  ALTER TABLE periods_observed ADD COLUMN faulty TEXT NOT NULL DEFAULT '?';
+  CREATE UNIQUE INDEX periods_by_start ON periods_observed (cluster_id, from_at, nodes, faulty);
+
   -- How this computer reaches each cluster. A cluster with no row came in a colleague's log, and is not watched.
   CREATE TABLE cluster_access (
     cluster_id TEXT PRIMARY KEY, ssh_config TEXT, sudo INTEGER NOT NULL, removed INTEGER NOT NULL,
