@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { downtimeOf } from './downtime.ts'
 import { outagesOfRow } from './outage.ts'
-import { total } from './spans.ts'
+import { subtract, total, union, within } from './spans.ts'
 import { NO_TERMS } from './terms.ts'
 
 /** Half minutes, so that rounding has something to do. */
@@ -51,6 +51,7 @@ it('agrees with a count tick by tick, and accounts for each unusable tick once',
         excluded.map(([when, names]) => ({ ...when, nodes: names, kind: 'ownAction', announcedAt: null })),
         { from: FIRST * TICK, to: END * TICK },
         rules,
+        'lower',
       )
       const counting = given.filter(([, , cause]) => cause !== 'storage')
       for (const node of NODES) {
@@ -73,5 +74,46 @@ it('agrees with a count tick by tick, and accounts for each unusable tick once',
         )
     }),
     { seed: 3, numRuns: 600 },
+  )
+})
+
+it('never counts more for having observed less', () => {
+  const gaps = fc.array(
+    span.map(({ from, to }) => ({ from, to: from + Math.ceil((to - from) / TICK / 6) * TICK })),
+    { maxLength: 5 },
+  )
+  const caps = fc.record({
+    longestOutage: fc.option(
+      fc.integer({ min: 1, max: 30 }).map((ticks) => ticks * TICK),
+      { nil: undefined },
+    ),
+    stopPaying: fc.boolean(),
+  })
+  fc.assert(
+    fc.property(rows, windows, terms, caps, gaps, gaps, (given, excluded, chosen, capped, some, more) => {
+      const rules = { ...NO_TERMS, ...chosen, ...capped, counts: ['gpu', 'unreachable'], nodes: 3 }
+      const outages = given.flatMap(([when, names, cause]) => outagesOfRow({ ...when, nodes: names, cause, note: '' }))
+      const counted = (unseen, bound) => {
+        const { nodes, whole, lines } = downtimeOf(
+          outages.flatMap((outage) => [
+            ...subtract([outage], union(unseen)).map((piece) => ({ ...outage, ...piece, source: 'observed' })),
+            ...within(union(unseen), outage).map((piece) => ({ ...outage, ...piece, source: 'unobserved' })),
+          ]),
+          excluded.map(([when, names]) => ({ ...when, nodes: names, kind: 'ownAction', announcedAt: null })),
+          { from: FIRST * TICK, to: END * TICK },
+          rules,
+          bound,
+        )
+        const stopped = rules.stopPaying ? total(union(lines.filter(({ verdict }) => verdict === 'counted'))) : 0
+        return [whole.downMs, stopped, ...NODES.map((node) => nodes.get(node)?.downMs ?? 0)]
+      }
+      const [awake, dozing, asleep] = [[], some, [...some, ...more]].map((unseen) => counted(unseen, 'lower'))
+      expect(counted(some, 'upper')).toEqual(awake)
+      awake.forEach((ms, at) => {
+        expect(dozing[at]).toBeLessThanOrEqual(ms)
+        expect(asleep[at]).toBeLessThanOrEqual(dozing[at])
+      })
+    }),
+    { seed: 5, numRuns: 800 },
   )
 })

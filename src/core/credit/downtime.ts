@@ -32,6 +32,9 @@ export type Downtime = {
 export type Rules = Omit<Availability, 'rounding'> & { rounding: 'exact' | 'up' | 'down'; nodes: number }
 
 type Judged = [Verdict, Span[]][]
+type Judgement = { judged: Judged; counted: Span[]; downMs: number }
+
+export type Bound = 'lower' | 'upper'
 
 const MINUTE = 60_000
 const EXCLUDABLE = new Set<string>(EXCLUSIONS)
@@ -61,14 +64,17 @@ function startOf(outage: Outage, { startsAt }: Rules): number {
 const endOf = (outage: Outage, { endsAt }: Rules): number =>
   endsAt === 'providerFixed' ? Math.min(outage.to, outage.fixedAt ?? outage.to) : outage.to
 
+const rounded = (ms: number, { rounding }: Rules): number =>
+  rounding === 'exact' ? ms : (rounding === 'up' ? Math.ceil : Math.floor)(ms / MINUTE) * MINUTE
+
+const isTogether = ({ scope }: Rules) => scope === 'atLeast' || scope === 'allDown'
+
 /** The minimum, the grace, the cut to the period and the rounding of one outage, which exclusions may have holed. */
-function judgeRun(pieces: Span[], period: Span, rules: Rules): { judged: Judged; counted: Span[]; downMs: number } {
+function judgeRun(pieces: Span[], period: Span, rules: Rules): Judgement {
   if (total(pieces) < rules.minimumOutage) return { judged: [['short', pieces]], counted: [], downMs: 0 }
   const grace = firstOf(pieces, rules.grace)
   const rest = subtract(pieces, grace)
   const counted = within(firstOf(rest, rules.longestOutage ?? Infinity), period)
-  const ms = total(counted)
-  const round = rules.rounding === 'up' ? Math.ceil : Math.floor
   return {
     judged: [
       ['counted', counted],
@@ -76,7 +82,26 @@ function judgeRun(pieces: Span[], period: Span, rules: Rules): { judged: Judged;
       ['overLongest', rest],
     ],
     counted,
-    downMs: rules.rounding === 'exact' ? ms : round(ms / MINUTE) * MINUTE,
+    downMs: rounded(total(counted), rules),
+  }
+}
+
+/**
+ * The proven runs of what may have been one outage, `joined` through unobserved time. Each must pass the minimum and
+ * the grace alone, in case they were apart. They share one longest outage and one rounding, in case they were not.
+ */
+function judgeProven(runs: Span[][], joined: Span[], period: Span, rules: Rules): Judgement {
+  const apart = runs.map((run) => judgeRun(run, period, rules))
+  const offered = apart.flatMap(({ counted }) => counted)
+  const allowed = judgeRun(joined, period, rules).counted
+  // Where nodes are set against each other, it matters when the counted time was, and not only how long.
+  const counted = isTogether(rules) || rules.stopPaying ? intersect(offered, allowed) : firstOf(offered, total(allowed))
+  const rest = apart.flatMap(({ judged }) => judged.filter(([verdict]) => verdict !== 'counted'))
+  const apartMs = apart.reduce((sum, { downMs }) => sum + downMs, 0)
+  return {
+    judged: [['counted', counted], ...rest],
+    counted,
+    downMs: Math.min(apartMs, rounded(total(counted), rules)),
   }
 }
 
@@ -92,11 +117,12 @@ function screen(outages: Outage[], windows: Judged, rules: Rules): { runs: Span[
   const explained = outages.flatMap(
     ({ cause, from, to }): Judged => (isExclusion(cause) && leavesOut(rules, cause) ? [[cause, [{ from, to }]]] : []),
   )
-  // A row typed in as a drill explains what a monitor saw then. It does not overrule another typed row.
+  // Such a row explains what a monitor saw then. Only a drill, which is never claimed, overrules another typed row.
   const explanations = union(explained.flatMap(([, spans]) => spans))
+  const drills = union(outages.filter(({ cause }) => cause === 'drill'))
   const due = counting.flatMap((outage) => {
     const span = { from: startOf(outage, rules), to: endOf(outage, rules) }
-    return outage.source === 'typed' ? span : subtract([span], explanations)
+    return subtract([span], outage.source === 'typed' ? drills : explanations)
   })
   return {
     runs: union(due).map((run) => windows.reduce((left, [, spans]) => subtract(left, spans), [run])),
@@ -131,7 +157,13 @@ function linesOf(outages: Outage[], judged: Judged, span: Span, rules: Rules): L
 }
 
 /** Outages may reach past the period, because their whole length decides the minimum and the grace. */
-export function downtimeOf(outages: Outage[], exclusions: Exclusion[], period: Span, rules: Rules): Downtime {
+export function downtimeOf(
+  outages: Outage[],
+  exclusions: Exclusion[],
+  period: Span,
+  rules: Rules,
+  bound: Bound,
+): Downtime {
   const honoured = exclusions.filter((exclusion) => objectionTo(exclusion, rules) === null)
   const windowsOf = (node: string | null): Judged => {
     const own = honoured.filter(({ nodes }) => nodes.length === 0 || (node !== null && nodes.includes(node)))
@@ -144,25 +176,57 @@ export function downtimeOf(outages: Outage[], exclusions: Exclusion[], period: S
     return {
       node,
       windows,
-      groups: runsOf(own).map((group) => ({ group, screening: screen(group.items, windows, rules) })),
+      groups: runsOf(own).map((group) => {
+        const all = screen(group.items, windows, rules)
+        const items = bound === 'upper' ? group.items : group.items.filter(({ source }) => source !== 'unobserved')
+        if (items.length === group.items.length) return { group, ...all, joined: all.runs }
+        const proven = runsOf(items).map((run) => screen(run.items, windows, rules))
+        return {
+          group: { ...group, items },
+          runs: proven.flatMap(({ runs }) => runs),
+          reasons: proven.flatMap(({ reasons }) => reasons),
+          joined: all.runs,
+        }
+      }),
     }
   })
 
-  const together = rules.scope === 'atLeast' || rules.scope === 'allDown'
-  const wholeRuns = together
-    ? heldByAtLeast(
-        screened.map(({ groups }) => groups.flatMap(({ screening }) => screening.runs.flat())),
-        rules.nodes - (rules.usableNodes ?? 1) + 1,
-      ).map((run) => judgeRun([run], period, rules))
-    : []
+  const together = isTogether(rules)
+  const tooFewIn = (which: 'runs' | 'joined') =>
+    together
+      ? heldByAtLeast(
+          screened.map(({ groups }) => groups.flatMap((group) => group[which].flat())),
+          rules.nodes - (rules.usableNodes ?? 1) + 1,
+        )
+      : []
+  const tooFew = tooFewIn('runs')
+  const wholeRuns = tooFewIn('joined').map((joined) =>
+    judgeProven(
+      within(tooFew, joined).map((run) => [run]),
+      [joined],
+      period,
+      rules,
+    ),
+  )
   const wholeJudged = (['counted', 'short', 'grace', 'overLongest'] as const).map((verdict): Judged[number] => [
     verdict,
     union(wholeRuns.flatMap(({ judged }) => judged.flatMap(([given, spans]) => (given === verdict ? spans : [])))),
   ])
-  const judge = (pieces: Span[]): { judged: Judged; downMs: number } => {
-    if (!together) return judgeRun(pieces, period, rules)
+  const judgeShare = (pieces: Span[]): Omit<Judgement, 'counted'> => {
     const judged: Judged = wholeJudged.map(([verdict, spans]) => [verdict, intersect(pieces, spans)])
     return { judged: [...judged, ['scope', pieces]], downMs: total(judged[0]?.[1] ?? []) }
+  }
+  const judge = (runs: Span[][], joined: Span[][]) => {
+    if (together) return runs.map(judgeShare)
+    if (runs === joined) return runs.map((run) => judgeRun(run, period, rules))
+    return joined.map((whole) =>
+      judgeProven(
+        runs.filter((run) => intersect(run, whole).length > 0),
+        whole,
+        period,
+        rules,
+      ),
+    )
   }
   const excludedMs = (windows: Judged, lines: Line[]) =>
     rules.exclusionsShortenPeriod
@@ -173,15 +237,14 @@ export function downtimeOf(outages: Outage[], exclusions: Exclusion[], period: S
   const lines = screened.flatMap(({ node, windows, groups }) => {
     let downMs = 0
     const own: Line[] = []
-    for (const { group, screening } of groups) {
+    for (const { group, runs, joined, reasons } of groups) {
       const judged: Judged = []
-      for (const run of screening.runs) {
-        const result = judge(run)
+      for (const result of judge(runs, joined)) {
         downMs += result.downMs
         judged.push(...result.judged)
       }
       const span = { from: Math.max(group.from, period.from), to: Math.min(group.to, period.to) }
-      for (const line of linesOf(group.items, judged.concat(screening.reasons), span, rules)) own.push(line)
+      for (const line of linesOf(group.items, judged.concat(reasons), span, rules)) own.push(line)
     }
     const leftOut = own.filter(({ verdict }) => isExclusion(verdict))
     nodes.set(node, { downMs, excludedMs: excludedMs(windows, leftOut) })

@@ -1,5 +1,5 @@
 // A period's downtime and credit, for one set of outages.
-import { type Downtime, downtimeOf, type Line, type Rules } from './downtime.ts'
+import { type Bound, type Downtime, downtimeOf, type Line, type Rules } from './downtime.ts'
 import { roundMoney } from './figures.ts'
 import type { Exclusion, Outage } from './outage.ts'
 import { type Frame, type Part, termsOf } from './parts.ts'
@@ -29,13 +29,12 @@ function feeOf(part: Part, parts: Part[], invoice: number | null): number {
 }
 
 /** The lower bound takes what is proven. The upper adds unobserved time, and rounds up where the contract is silent. */
-export function reckon(frame: Frame, { outages, exclusions, invoice }: Records, bound: 'lower' | 'upper'): Reckoning {
-  const taken = bound === 'upper' ? outages : outages.filter(({ source }) => source !== 'unobserved')
+export function reckon(frame: Frame, { outages, exclusions, invoice }: Records, bound: Bound): Reckoning {
   const parts = frame.parts.map((part): Reckoned => {
     const terms = termsOf(part.version)
     const rounding = terms.rounding === 'unspecified' ? (bound === 'upper' ? 'up' : 'down') : terms.rounding
     const rules: Rules = { ...terms, rounding, nodes: part.version?.contract.nodes ?? 1 }
-    const downtime = downtimeOf(taken, exclusions, part, rules)
+    const downtime = downtimeOf(outages, exclusions, part, rules, bound)
     if (!part.version) return { ...part, rules, downtime, priced: null }
     const basis = {
       fee: feeOf(part, frame.parts, invoice),

@@ -164,6 +164,30 @@ describe('downtime', () => {
     })
   })
 
+  it('takes a drill, and no other row, out of a typed outage', () => {
+    const beside = (cause, minutes) => ledger(reckon({}, [...out(360, { cause: 'gpu' }), ...out(minutes, { cause })]))
+    expect(beside('drill', 360)).toEqual({ drill: 360 })
+    expect(beside('drill', 60)).toEqual({ drill: 60, counted: 300 })
+    expect(beside('maintenance', 60)).toEqual({ counted: 360 })
+  })
+
+  it('caps and rounds once an outage that the monitor slept through twice', () => {
+    const slept = (lengths) =>
+      lengths.flatMap((minutes, at) =>
+        out(minutes, {
+          from: T + lengths.slice(0, at).reduce((sum, each) => sum + each, 0) * MIN,
+          source: at % 2 ? 'unobserved' : 'observed',
+        }),
+      )
+    const capped = reckon({ proRata: 1, longestOutage: '24h' }, slept([960, 480, 960, 480, 1440]))
+    expect(capped.credit).toEqual({ lower: 480, upper: 480 })
+    expect(ledger(capped)).toEqual({ counted: 1440, overLongest: 1920 })
+    expect(reckon({ rounding: 'up' }, slept([1.25, 0.25, 1.25, 0.25, 1.25])).downMs).toEqual({
+      lower: 4 * MIN,
+      upper: 5 * MIN,
+    })
+  })
+
   it('takes exclusions out of the denominator if the contract does', () => {
     const exclusions = [{ kind: 'ownAction', nodes: ['n1'], from: T - 600 * MIN, to: T, announcedAt: null }]
     expect(credit(aws, out(216), { exclusions })).toBe(0)
