@@ -56,8 +56,9 @@ test('from a kernel line to the money owed', async ({ launch }) => {
     await expect(page.getByRole('banner')).toContainText('2 / 2 usable')
     await goTo('Contract')
     await page.getByRole('button', { name: /Open a (YAML )?file/i }).click()
-    await page.getByRole('button', { name: /^Save/ }).click()
-    await expect(page.getByRole('main')).toContainText(/Version 1/i)
+    await button(page, 'Save as a new version…').click()
+    await button(page, 'Save').click()
+    await expect(region('Versions')).toContainText('In force')
   })
 
   await test.step('the fault opens an incident, with its evidence', async () => {
@@ -76,10 +77,12 @@ test('from a kernel line to the money owed', async ({ launch }) => {
     await field('Ticket number').fill('SUP-88412')
     await button(page, 'Mark as filed').click()
     await expect(region('Provider ticket')).toContainText('SUP-88412')
-    await expect(region('Provider ticket')).toContainText(/overdue|breached|late/i)
-    await expect(page.getByRole('banner')).toContainText(/overdue|breached|late/i)
+    await expect(region('Provider ticket')).toContainText(/overdue/i)
+    await expect(page.getByRole('banner')).toContainText(/overdue/i)
     await expect
-      .poll(() => app.evaluate(() => globalThis.notified.filter((text) => /overdue|breach|missed/i.test(text)).length))
+      .poll(() =>
+        app.evaluate(() => globalThis.notified.filter((text) => text.includes('first human reply missed')).length),
+      )
       .toBe(1)
     await expectAccessible(page)
   })

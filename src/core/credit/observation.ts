@@ -1,7 +1,7 @@
 // What monitors saw, as outages: the part that is proven, and the part that fell in time which nobody observed.
 import { causeOf } from '../fleet/causes.ts'
 import { namesIn } from '../fleet/cluster.ts'
-import type { Fault } from '../fleet/faults.ts'
+import type { Fault, Spell } from '../fleet/faults.ts'
 import type { Outage, Source } from './outage.ts'
 import { intersect, type Span, subtract, union, within } from './spans.ts'
 
@@ -49,7 +49,23 @@ export function gapFinder(periods: (Span & { nodes: string })[], span: Span): (n
   }
 }
 
-function piecesOf(spell: Span, datedUntil: number, gaps: Span[], reach: Span): [Source, Span[]][] {
+type Start = { datedUntil: number; source: Source; mayBeOlder: boolean }
+
+/** How far the start of a spell is vouched for by something other than watching, and by what. */
+function startOf({ from, began }: Spell, detectedAt: number, silent: boolean): Start {
+  if (began === 'call') return { datedUntil: detectedAt, source: 'observed', mayBeOlder: false }
+  // A start well before the first sight of it came from the node's own log. A silent node tells no such thing.
+  const dated = !silent && detectedAt - from > FIRST_LOOK_MS
+  const exact = began === 'logged' || (began === 'watched' && !silent)
+  return { datedUntil: dated ? detectedAt : from, source: 'reconstructed', mayBeOlder: !dated && !exact }
+}
+
+function piecesOf(
+  spell: Span,
+  { datedUntil, source, mayBeOlder }: Start,
+  gaps: Span[],
+  reach: Span,
+): [Source, Span[]][] {
   const clip = (from: number, to: number) => within([reach], { from, to })
   const gapBefore = (at: number) => {
     const last = within(gaps, { from: at - FIRST_LOOK_MS, to: at }).at(-1)
@@ -57,13 +73,13 @@ function piecesOf(spell: Span, datedUntil: number, gaps: Span[], reach: Span): [
   }
   const watched = clip(datedUntil, spell.to)
   const unseen = intersect(watched, gaps)
-  const beforeStart = datedUntil === spell.from ? gapBefore(spell.from) : undefined
+  const beforeStart = mayBeOlder ? gapBefore(spell.from) : undefined
   if (beforeStart) unseen.push(...clip(beforeStart.from, spell.from))
   const beforeEnd = gapBefore(spell.to)
   if (beforeEnd && beforeEnd.from > datedUntil) unseen.push(...clip(beforeEnd.from, spell.to))
   const unobserved = union(unseen)
   return [
-    ['reconstructed', clip(spell.from, datedUntil)],
+    [source, clip(spell.from, datedUntil)],
     ['observed', subtract(watched, unobserved)],
     ['unobserved', unobserved],
   ]
@@ -81,14 +97,14 @@ export function outagesOfFault(
   const cause = causeOf(check)
   if (cause === null) return []
   const outages: Outage[] = []
-  for (const { severity, summary, from, seenAt, to: ended } of spells) {
+  for (const spell of spells) {
+    const { severity, summary, from, seenAt, to: ended } = spell
     const to = ended ?? reach.to
     if (severity !== 'critical' || to <= reach.from || from >= reach.to) continue
     const detectedAt = seenAt <= to ? seenAt : from
-    // A start well before the first sight of it came from the node's own log. A silent node tells no such thing.
-    const dated = cause !== 'unreachable' && detectedAt - from > FIRST_LOOK_MS
+    const start = startOf(spell, detectedAt, cause === 'unreachable')
     const { incidentId, noticeAt, fixedAt } = paperwork({ from, to })
-    for (const [source, spans] of piecesOf({ from, to }, dated ? detectedAt : from, gaps, reach)) {
+    for (const [source, spans] of piecesOf({ from, to }, start, gaps, reach)) {
       for (const { from, to } of spans)
         outages.push({ node, from, to, cause, source, summary, detectedAt, incidentId, noticeAt, fixedAt })
     }

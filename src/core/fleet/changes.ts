@@ -5,10 +5,12 @@ import type { NewEvent } from '../journal/event.ts'
 import type { FleetBody, ObservationKey } from './events.ts'
 import { tooEarlyToTell } from './findings.ts'
 import type { ObservedNode } from './observed.ts'
-import type { NodeView } from './views.ts'
+import type { FindingView, NodeView } from './views.ts'
 
 export type Recorded = {
   state: NodeState | null
+  /** Whether the node was in view when it was last judged, in this run. */
+  inView?: boolean
   open: (ObservationKey & { severity: Severity })[]
 }
 
@@ -22,6 +24,12 @@ export const bootOf = ({ view, observed }: { view: NodeView; observed: ObservedN
 export const isObserved = (view: NodeView): boolean => view.unknownReason === null && !view.blocked
 
 const sameFault = (a: ObservationKey, b: ObservationKey) => a.bootId === b.bootId && findingKey(a) === findingKey(b)
+
+function beganOf({ check, occurredAt, clearMark }: FindingView, { inView }: Recorded) {
+  if (check.endsWith('-hang')) return 'call'
+  if (occurredAt !== undefined && clearMark !== undefined && !check.startsWith('port-')) return 'logged'
+  return inView ? 'watched' : undefined
+}
 
 export function changesOf(
   clusterId: string,
@@ -66,9 +74,18 @@ export function changesOf(
     events.push({
       // A warning that has turned critical was not critical from its start.
       occurredAt: open.some((observation) => sameFault(key, observation)) ? now : finding.since,
-      body: { type: 'observation.opened', ...key, severity, summary, evidence, gpus, seenAt: now },
+      body: {
+        type: 'observation.opened',
+        ...key,
+        severity,
+        summary,
+        evidence,
+        gpus,
+        seenAt: now,
+        began: beganOf(finding, recorded),
+      },
     })
     open = [...open.filter((observation) => !sameFault(key, observation)), { ...key, severity }]
   }
-  return { events, recorded: { state: view.state, open } }
+  return { events, recorded: { state: view.state, inView: isObserved(view), open } }
 }

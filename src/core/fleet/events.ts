@@ -16,6 +16,11 @@ export const observationBodies = z.discriminatedUnion('type', [
     evidence: z.string(),
     /** When the monitor saw it, which may be long after it began. */
     seenAt: z.number().optional(),
+    /**
+     * What vouches for its start: the kernel log, a call that has hung since then, or the reading before, which lacked
+     * it. With none of them it was there at the first look, and may be older.
+     */
+    began: z.enum(['logged', 'call', 'watched']).optional(),
     gpus: z.array(z.object({ uuid: z.string().nullable(), serial: z.string().nullable() })),
   }),
   observationKey.extend({ type: z.literal('observation.closed') }),

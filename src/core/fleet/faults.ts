@@ -7,7 +7,7 @@ import { type ObservationKey, observationBodies } from './events.ts'
 type Observation = z.output<typeof observationBodies>
 type Opened = Extract<Observation, { type: 'observation.opened' }>
 
-export type Spell = Pick<Opened, 'severity' | 'summary' | 'gpus'> & {
+export type Spell = Pick<Opened, 'severity' | 'summary' | 'gpus' | 'began'> & {
   /** From the kernel log where it says, which may be before anyone watched. */
   from: number
   /** When a monitor first saw it. */
@@ -47,8 +47,8 @@ export const faults: Aggregate<Observation, Fault> = {
       }
       if (open) open.to = at
       if (body.type === 'observation.closed') continue
-      const { severity, summary, gpus } = body
-      spells.push({ severity, summary, gpus, from: at, seenAt, to: null })
+      const { severity, summary, gpus, began } = body
+      spells.push({ severity, summary, gpus, began, from: at, seenAt, to: null })
     }
     const [first] = spells
     if (!first || !events[0]) return null

@@ -16,6 +16,7 @@ export function useQuery<Name extends RequestName>(
 ): Answer<Replies[Name]> {
   const asked = JSON.stringify([name, request])
   const [answer, setAnswer] = useState<Answer<Replies[Name]> & { asked: string }>()
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `asked` stands for the request, and `revision` only prompts a new call.
   useEffect(() => {
     let wanted = true
     call(name, request).then(

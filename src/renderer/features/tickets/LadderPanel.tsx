@@ -75,6 +75,7 @@ export function LadderPanel(props: IncidentProps) {
           />
           {ticket?.ladder.map((rung, place) => (
             <Step
+              // biome-ignore lint/suspicious/noArrayIndexKey: a step is known by its place in the ladder.
               key={place}
               number={place + 2}
               title={rung.role}

@@ -75,7 +75,7 @@ function Entries({ kind, form, path, terse }: PartProps & { kind: Kind }) {
   return (
     <div className="stack contract-wide">
       {steps.map((step, at) => (
-        // Keyed by place: a name changes as it is typed, and its field must keep the focus
+        // biome-ignore lint/suspicious/noArrayIndexKey: a name changes as it is typed, and its field must keep the focus
         <Entry key={at} noun={kind.noun} form={form} path={[...path, step]} terse={terse || at > 0} />
       ))}
       {next !== undefined && (

@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest'
+import { outagesOfFault } from './observation.ts'
+
+const paperwork = () => ({ incidentId: null, noticeAt: null, fixedAt: null })
+const S = 1000
+
+/** Nobody watched before 1,000 s. The fault began at 1,005 s, and ended at 2,000 s. */
+function piecesOf(check, changes, gaps = []) {
+  const spell = { severity: 'critical', summary: '', from: 1005 * S, seenAt: 1007 * S, to: 2000 * S, ...changes }
+  return outagesOfFault(
+    { node: 'n1', check, spells: [spell] },
+    [{ from: 0, to: 1000 * S }, ...gaps],
+    { from: 0, to: 9000 * S },
+    paperwork,
+  ).map(({ source, from, to }) => [source, from / S, to / S])
+}
+
+test('a fault may be older than the first look only if that look showed it, and no log dates it', () => {
+  expect(piecesOf('ecc', {})).toEqual([
+    ['observed', 1005, 2000],
+    ['unobserved', 0, 1005],
+  ])
+  expect(piecesOf('ecc', { began: 'watched' })).toEqual([['observed', 1005, 2000]])
+  expect(piecesOf('xid', { began: 'logged' })).toEqual([['observed', 1005, 2000]])
+})
+
+test("a hang is observed from its call's start, with no hole and no word of a log", () => {
+  expect(piecesOf('gpu-hang', { began: 'call', seenAt: 1036 * S }, [{ from: 1025 * S, to: 1036 * S }])).toEqual([
+    ['observed', 1005, 1036],
+    ['observed', 1036, 2000],
+  ])
+})
