@@ -29,6 +29,13 @@ export function orderShownBy(cell: string): DateOrder | null {
   return Number(second) > 12 && Number(first) <= 12 ? 'mdy' : null
 }
 
+/** Whether a date such as 26/11/07 is another day with its year first. */
+export function yearMayLead(cell: string): boolean {
+  const [, first = '', second, last = ''] = YEAR_LAST.exec(tidy(cell).replace(CLOCK, '')) ?? []
+  const isDate = Number(second) <= 12 && Number(last) >= 1 && Number(last) <= 31
+  return first.length === 2 && last.length === 2 && first !== last && isDate
+}
+
 function dateOf(text: string, order: DateOrder | undefined): number[] {
   const year = (digits = '') => Number(digits) + (digits.length === 2 ? 2000 : 0)
   const month = (name = '') => MONTHS.findIndex((each) => each.startsWith(name.toLowerCase())) + 1

@@ -14,7 +14,7 @@ const ROW = {
 
 it.each([
   `${HEAD}n1,2026-11-13T20:00:00Z,2026-11-13 16:30,gpu`,
-  '\ufeffsep=;\r\nOutages, November;;;\r\n;;;\r\n Cause ;NODE;End;Start;\r\nGPU;n1;13.11.2026 16:30;13.11.26 15:00;\r\n;;;\r\n',
+  '\ufeffsep=;\r\nOutages, November;;;\r\n;;;\r\n Cause ;NODE;End;Start;\r\nGPU;n1;13.11.2026 16:30;13.11.2026 15:00;\r\n;;;\r\n',
   'node\tstart\tend\tcause\rn1\t11/13/2026 3:00 PM\t11/13/2026 4:30:00\u202fpm\tgpu\r',
   `${HEAD}n1,"Nov 13, 2026, 3:00 PM",13-Nov-26 16:30,gpu`,
   `${HEAD}n1,46339.625,2026/11/13 22:30 +01:00,gpu`,
@@ -38,7 +38,27 @@ it('warns of a time that the clocks repeat', () => {
   expect(warnings).toEqual([expect.stringMatching(/^Line 2: .*clocks change/)])
 })
 
+it('warns once of a year that could be at either end, unless the order was chosen', () => {
+  const text = `${HEAD}n1,2026-11-02,2026-11-03,gpu\nn1,26/11/07 03:00,26/11/07 09:00,gpu`
+  expect(read(text).warnings).toEqual([expect.stringMatching(/^Line 3: .*"26\/11\/07 03:00".*either end.*2007-11-26/)])
+  expect(read(text, { dateOrder: 'dmy' }).warnings).toEqual([])
+  expect(read(`${HEAD}n1,11/13/26 3:00 PM,11/13/26 4:30 PM,gpu`)).toEqual({ rows: [ROW], warnings: [] })
+  expect(read(`${HEAD}n1,13.11.26 15:00,13.11.26 16:30,gpu`).rows).toEqual([ROW])
+})
+
+it('warns of a row of no length, and of names that differ only in case', () => {
+  const { rows, warnings } = read(`${HEAD}"n1, n2",2026-11-02,2026-11-02,gpu\nN1,2026-11-02,2026-11-03,gpu`)
+  expect(rows.map(({ nodes }) => nodes)).toEqual([['n1', 'n2'], ['N1']])
+  expect(warnings).toEqual([
+    expect.stringContaining('Line 2: the end is the same as the start'),
+    expect.stringContaining('Line 3: "N1" differs only in letter case from "n1" on line 2'),
+  ])
+})
+
 it.each([
+  [`${HEAD}Node 1,2026-11-07 03:00,2026-11-07 09:00,gpu`, 'Line 2: the node "Node 1" has a space'],
+  ['Title\nnode,Start (UTC),End,cause\n', 'Line 2: the start column is marked UTC, and the end column is not'],
+  ['node,Start,End UTC,cause\n', 'Line 1: the end column is marked UTC'],
   ['', 'Line 1: the file is empty'],
   ['Title\nnode,start,cause\n', 'Line 2: no column is named end'],
   [`${HEAD}\nn1,2026-11-01,2026-11-02,power`, 'Line 3: the cause "power" is not known'],

@@ -2,7 +2,8 @@
 import Papa from 'papaparse'
 import { expandHosts } from '../hosts/expand.ts'
 import { InputError, messageOf } from '../input-error.ts'
-import { type DateOrder, orderShownBy, readCellTime } from './cell-time.ts'
+import { utcText } from '../time.ts'
+import { type DateOrder, orderShownBy, readCellTime, yearMayLead } from './cell-time.ts'
 import { OUTAGE_CAUSES, type OutageCause, type TypedOutage } from './outage.ts'
 
 export const MAX_CSV_BYTES = 10 * 1024 ** 2
@@ -68,6 +69,19 @@ function tableOf(text: string): { header: Row; rows: Row[] } {
   }
 }
 
+function caseWarnings(rows: (Pick<TypedOutage, 'nodes'> & { line: number })[]): string[] {
+  const firstLines = new Map<string, number>()
+  for (const { nodes, line } of rows) for (const node of nodes) if (!firstLines.has(node)) firstLines.set(node, line)
+  return [...Map.groupBy(firstLines, ([node]) => node.toLowerCase()).values()].flatMap(([first, ...others]) =>
+    first
+      ? others.map(
+          ([node, line]) =>
+            `Line ${line}: ${quoted(node)} differs only in letter case from ${quoted(first[0])} on line ${first[1]}. They count as two nodes.`,
+        )
+      : [],
+  )
+}
+
 export type CsvOptions = { timeZone: string | null; dateOrder?: DateOrder }
 
 /** Reads all of the file or none of it. An InputError names the line and the cause. */
@@ -83,6 +97,13 @@ export function readOutageCsv(text: string, options: CsvOptions): { rows: TypedO
       throw new InputError(`Line ${header.line}: two columns could be the ${name}. Rename or remove one.`)
     return at
   })
+  const inUtc = (at: number) => names[at]?.endsWith('utc')
+  if (inUtc(start) !== inUtc(end)) {
+    const [marked, other] = inUtc(start) ? ['start', 'end'] : ['end', 'start']
+    throw new InputError(
+      `Line ${header.line}: the ${marked} column is marked UTC, and the ${other} column is not. Mark both or neither.`,
+    )
+  }
   const note = names.findIndex((name) => /^(notes?|comments?|summary)$/.test(name))
 
   const shown = rows.flatMap(({ line, cells }) =>
@@ -101,6 +122,8 @@ export function readOutageCsv(text: string, options: CsvOptions): { rows: TypedO
 
   const warnings: string[] = []
   let count = 0
+  // A file writes all its dates one way, so one warning is enough. A chosen order settles it.
+  let yearInDoubt = !options.dateOrder
   function read({ line, cells, broken }: Row): TypedOutage {
     if (broken) throw new InputError('a quotation mark is not closed.')
     if (cells.slice(names.length).some(Boolean))
@@ -114,16 +137,28 @@ export function readOutageCsv(text: string, options: CsvOptions): { rows: TypedO
     }
     const time = (at: number, name: string) => {
       const cell = filled(at, name)
-      const zone = names[at]?.endsWith('utc') ? 'UTC' : options.timeZone
+      const zone = inUtc(at) ? 'UTC' : options.timeZone
       try {
         const { at: instant, doubt } = readCellTime(cell, zone, options.dateOrder ?? settling?.order)
         if (doubt) warnings.push(`Line ${line}: the ${name} ${quoted(cell)} ${doubt}`)
+        if (yearInDoubt && yearMayLead(cell.slice(0, 100))) {
+          yearInDoubt = false
+          warnings.push(
+            `Line ${line}: the ${name} ${quoted(cell)} could have its year at either end, and was read as ${utcText(instant)}. Every such date is read with its year last. Write years with four digits.`,
+          )
+        }
         return instant
       } catch (error) {
         throw new InputError(`the ${name} ${quoted(cell)} ${messageOf(error)}`)
       }
     }
-    const nodes = expandHosts(filled(node, 'node'))
+    const list = filled(node, 'node')
+    // A host list may be parted by spaces, but in a spreadsheet "Node 1" is one node.
+    if (/[^,\s]\s/.test(list))
+      throw new InputError(
+        `the node ${quoted(list)} has a space in it. Write a name without spaces, and put commas between names.`,
+      )
+    const nodes = expandHosts(list)
     count += nodes.length
     if (count > MAX_OUTAGES) throw new InputError('the file is over the limit of 200,000 outages, counting each node.')
     const [from, to] = [time(start, 'start'), time(end, 'end')]
@@ -131,6 +166,7 @@ export function readOutageCsv(text: string, options: CsvOptions): { rows: TypedO
       throw new InputError(
         `the end ${quoted(filled(end, 'end'))} is before the start ${quoted(filled(start, 'start'))}.`,
       )
+    if (to === from) warnings.push(`Line ${line}: the end is the same as the start, so the row counts for nothing.`)
     const known = CAUSE_SPELLINGS.get(letters(filled(cause, 'cause')))
     if (!known)
       throw new InputError(`the cause ${quoted(filled(cause, 'cause'))} is not known. Use ${OUTAGE_CAUSES.join(', ')}.`)
@@ -144,5 +180,6 @@ export function readOutageCsv(text: string, options: CsvOptions): { rows: TypedO
       throw error instanceof InputError ? new InputError(`Line ${row.line}: ${error.message}`) : error
     }
   })
-  return { rows: outages, warnings }
+  const named = outages.map(({ nodes }, at) => ({ nodes, line: rows[at]?.line ?? header.line }))
+  return { rows: outages, warnings: [...warnings, ...caseWarnings(named)] }
 }

@@ -63,6 +63,8 @@ async function credit(file: string | undefined, options: CreditOptions, command:
       dateOrder: options.dateOrder,
     })
     for (const warning of csv.warnings) warn(warning)
+    if (!csv.rows.some((row) => overlaps(row, frame.period)))
+      warn(`No row of the file falls in ${frame.period.title}. Check its dates and --month.`)
     return statementOf(frame, { outages: csv.rows.flatMap(outagesOfRow), exclusions: [], invoice }, null, now)
   }
   const fromBooks = async (books: Books) => {

@@ -264,3 +264,18 @@ it('gives the same credit on the command line, from a file and from the log', { 
     stderr: expect.stringContaining('Line 1'),
   })
 })
+
+it('warns when no row falls in the month, and not of other months beside it', { timeout: 120_000 }, async () => {
+  start()
+  const run = (text) => startCli(engine.folder, ['sla', 'credit', '--month', month, '-', '--json'], text).ended
+  const other = 'node-17,2024-08-03,2024-08-04,gpu\n'
+  const none = await run(`node,start,end,cause\n${other}`)
+  expect(none).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('No row of the file falls in September 2024'),
+  })
+  expect(JSON.parse(none.stdout).credit).toBe(0)
+  const some = await run(CSV + other)
+  expect(some.stderr).not.toContain('No row')
+  expect(JSON.parse(some.stdout).credit).toBe(1440)
+})
