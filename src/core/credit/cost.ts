@@ -1,11 +1,12 @@
 // What one incident has cost, and how much of that comes back.
 
+import { duration } from '../words.ts'
 import { type ClaimWindow, claimWindowOf } from './claim-window.ts'
 import type { Line } from './downtime.ts'
 import { roundMoney } from './figures.ts'
 import type { Frame } from './parts.ts'
 import { type Records, reckon, worthOf } from './reckoning.ts'
-import { type Span, total } from './spans.ts'
+import { type Span, total, union } from './spans.ts'
 import { type LedgerRow, ledgerOf, type Statement, workingOf } from './statement.ts'
 
 /** An incident's share of one period. Only what is proven has a price. */
@@ -13,6 +14,8 @@ export type Cost = {
   period: { key: string; title: string }
   contract: { currency: string; pricePerNodeHour: number; version: number } | null
   nodes: (Span & { name: string; ms: number; worth: number })[]
+  /** When any of its nodes is known to have been out. */
+  proven: Span[]
   ledger: LedgerRow[]
   unobservedMs: number
   /** What the period's credit would lose without this incident. */
@@ -20,6 +23,10 @@ export type Cost = {
   working: Statement['working']
   claimWindow: ClaimWindow | null
 }
+
+/** The time is that of all the incident's nodes, added up. */
+export const unobservedText = ({ unobservedMs, nodes }: Pick<Cost, 'unobservedMs' | 'nodes'>): string =>
+  `It may have lasted up to about ${duration(unobservedMs)} longer${nodes.length > 1 ? ', added up over its nodes' : ''}, in time that nobody observed.`
 
 export function costOf(frame: Frame, records: Records, incidentId: string): Cost {
   const { period, version } = frame
@@ -49,6 +56,7 @@ export function costOf(frame: Frame, records: Records, incidentId: string): Cost
       ms: total(its),
       worth: worthOf(its, all),
     })),
+    proven: union(lines),
     ledger: ledgerOf(all, lines),
     unobservedMs: alone('upper') - alone('lower'),
     credit: contract ? roundMoney(Math.max(0, all.credit - without.credit), contract.currency) : 0,

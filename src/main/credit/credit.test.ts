@@ -6,6 +6,7 @@ import { strFromU8, strToU8, unzipSync } from 'fflate'
 import { afterEach, expect, it } from 'vitest'
 import { startCli } from '../../../rig/cli.ts'
 import { startTestEngine } from '../../../rig/engine.ts'
+import { unobservedText } from '../../core/credit/cost.ts'
 import { AWS_TIERS, contractText } from '../../core/credit/test-contract.ts'
 import { clusterSettings } from '../../core/fleet/cluster.ts'
 import { clusterSaved } from '../../core/fleet/cluster-record.ts'
@@ -36,7 +37,7 @@ function start(terms = TERMS) {
 }
 const books = () => engine.fleet.cluster(clusterId).books
 const watched = (from, to) => books().record({ body: { type: 'period.observed', clusterId, from, to, nodes: HOSTS } })
-function fault(check, from, to, seenAt = from) {
+function fault(check, from, to, seenAt = from, began = undefined) {
   const key = { clusterId, node: 'node-17', bootId: '', check, device: '' }
   books().record(
     {
@@ -49,6 +50,7 @@ function fault(check, from, to, seenAt = from) {
         evidence: '',
         gpus: [],
         seenAt,
+        began,
       },
     },
     { occurredAt: to, body: { type: 'observation.closed', ...key } },
@@ -182,6 +184,24 @@ it('prices an incident, from our notice if the contract says so', async () => {
     body: { type: 'ticket.filed', ticketId: 'TKT-1', incidentId, clusterId, filing },
   })
   expect(await costs()).toMatchObject([{ credit: 21 }])
+})
+
+it('adds the days before the first look to an incident only if nothing dates its start', async () => {
+  start({ proRata: 1 })
+  const costOf = async (date, began) => {
+    watched(day(date), day(date, 10))
+    fault('xid', day(date) + 5000, day(date, 1), day(date) + 7000, began)
+    const incidentId = openIncident(books(), { clusterId, title: 'Xid 79', nodes: ['node-17'], at: day(date) + 5000 })
+    books().record({
+      occurredAt: day(date, 2),
+      body: { type: 'incident.edited', incidentId, edit: { field: 'status', value: 'resolved' } },
+    })
+    return (await engine.call('credit.cost', { clusterId, incidentId })).costs[0]
+  }
+  expect(await costOf(5, 'logged')).toMatchObject({ unobservedMs: 0, nodes: [{ ms: 55_000 }] })
+  expect(unobservedText(await costOf(29))).toBe(
+    'It may have lasted up to about 24 days longer, in time that nobody observed.',
+  )
 })
 
 it('freezes a claim, exports it the same again, and tracks the answer', async () => {

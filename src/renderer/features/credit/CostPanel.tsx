@@ -1,6 +1,7 @@
+import { TriangleAlert } from 'lucide-react'
 import { useState } from 'react'
-import type { Cost } from '../../../core/credit/cost.ts'
-import { hours, minutes, money } from '../../../core/credit/figures.ts'
+import { type Cost, unobservedText } from '../../../core/credit/cost.ts'
+import { hours, money } from '../../../core/credit/figures.ts'
 import { VERDICT_WORDS } from '../../../core/credit/reasons.ts'
 import type { ClusterView } from '../../../core/fleet/views.ts'
 import type { IncidentView } from '../../../core/incidents/api.ts'
@@ -9,7 +10,8 @@ import { count, utcClock } from '../../ui/format.ts'
 import { Problem } from '../../ui/Problem.tsx'
 import { ScrollBox } from '../../ui/ScrollBox.tsx'
 import { useQuery } from '../../ui/use-query.ts'
-import { type Draft, EntryDialog } from './EntryDialog.tsx'
+import { type Draft, outageDraft, spanText, uncountedDrafts } from './drafts.ts'
+import { EntryDialog } from './EntryDialog.tsx'
 import { showMonth } from './store.ts'
 import { Figure } from './Totals.tsx'
 import { useMinuteRevision } from './use-minute.ts'
@@ -109,7 +111,7 @@ function PeriodCost({ cost, named, onOpen }: { cost: Cost; named: boolean; onOpe
       {cost.unobservedMs >= 1000 && (
         <p className="credit-note">
           <span className="hatch-icon" />
-          It may have lasted {minutes(cost.unobservedMs)} longer, in time that nobody observed.
+          {unobservedText(cost)}
         </p>
       )}
       {cost.working.slice(0, 2).map(({ subject, text }) => (
@@ -133,12 +135,12 @@ export function CostPanel({ cluster, incident }: { cluster: ClusterView; inciden
   const [draft, setDraft] = useState<Draft | null>(null)
   const contract = data?.costs.at(-1)?.contract
   const title = incident.until === null ? 'Cost so far' : 'Cost'
-  const record = (kind: Draft['kind']) =>
-    setDraft({
-      kind,
-      nodes: nodeList(incident.nodes),
-      span: kind === 'outage' ? { from: incident.at, to: incident.until ?? Date.now() } : undefined,
-    })
+  const uncounted = data
+    ? uncountedDrafts(
+        incident,
+        data.costs.flatMap(({ proven }) => proven),
+      )
+    : []
   return (
     <section className="panel credit-cost-panel" aria-label={title}>
       <div className="row">
@@ -157,6 +159,17 @@ export function CostPanel({ cluster, incident }: { cluster: ClusterView; inciden
             No outage is on record for this incident. If its nodes were unusable, record when, and it gets a price.
           </p>
         )}
+        {uncounted.map((missing) => (
+          <div key={missing.span.from} className="row wraps">
+            <p className="credit-note">
+              <TriangleAlert size={12} />
+              {spanText(missing.span)} is not counted: it is before the first fault, and no outage is on record for it.
+            </p>
+            <button type="button" className="button small" onClick={() => setDraft(missing)}>
+              Record this time
+            </button>
+          </div>
+        ))}
         {data?.costs.toReversed().map((cost) => (
           <PeriodCost
             key={cost.period.key}
@@ -167,10 +180,14 @@ export function CostPanel({ cluster, incident }: { cluster: ClusterView; inciden
         ))}
         {data && (
           <div className="row wraps">
-            <button type="button" className="button small" onClick={() => record('outage')}>
+            <button type="button" className="button small" onClick={() => setDraft(outageDraft(incident, Date.now()))}>
               Record an outage
             </button>
-            <button type="button" className="button small" onClick={() => record('ownAction')}>
+            <button
+              type="button"
+              className="button small"
+              onClick={() => setDraft({ kind: 'ownAction', nodes: nodeList(incident.nodes) })}
+            >
               Record our own action
             </button>
           </div>
