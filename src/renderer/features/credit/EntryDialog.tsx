@@ -2,15 +2,14 @@ import { useState } from 'react'
 import type { TypedEntry } from '../../../core/credit/api.ts'
 import type { OutageCause } from '../../../core/credit/outage.ts'
 import { CAUSE_WORDS } from '../../../core/credit/reasons.ts'
-import type { Span } from '../../../core/credit/spans.ts'
 import { COUNTABLE, EXCLUSIONS } from '../../../core/credit/terms.ts'
+import { isoTime, readTime } from '../../../core/time.ts'
 import { call } from '../../ui/engine.ts'
 import { Field, SelectField } from '../../ui/Field.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { utcTime } from '../../ui/format.ts'
 import { useAction } from '../../ui/use-action.ts'
-
-export type Draft = { kind: TypedEntry['kind']; nodes?: string; cause?: OutageCause; span?: Span }
+import { type Draft, readingOf } from './drafts.ts'
 
 export const KIND_WORDS = { ...CAUSE_WORDS, outage: 'Outage' }
 
@@ -38,19 +37,35 @@ export function EntryDialog({ clusterId, timeZone, draft, onClose }: Props) {
     onChange: (value: (typeof entry)[Key]) => setEntry({ ...entry, [key]: value }),
   })
   const outage = entry.kind === 'outage'
-  const time = { required: true, maxLength: 100, placeholder: '2026-11-07 03:00' }
+  const time = (name: string, key: 'from' | 'to' | 'announced') => (
+    <Field
+      label={`${name} (${timeZone})`}
+      required
+      maxLength={100}
+      placeholder="2026-11-07 03:00"
+      hint={readingOf(entry[key], timeZone)}
+      {...bind(key)}
+    />
+  )
+  // The times go as they were shown, because a later version of the contract may be in another zone.
+  async function record(): Promise<void> {
+    const utc = (typed: string) => isoTime(readTime(typed, timeZone))
+    const announced = entry.kind === 'maintenance' ? utc(entry.announced) : ''
+    await call('credit.record', { clusterId, entry: { ...entry, from: utc(entry.from), to: utc(entry.to), announced } })
+    onClose()
+  }
   return (
     <FormDialog
       title={outage ? 'Record an outage' : 'Record time to leave out'}
       submit="Record"
       error={error}
-      onSubmit={() => run(() => call('credit.record', { clusterId, entry }).then(onClose))}
+      onSubmit={() => run(record)}
       onClose={onClose}
     >
       <div className="credit-halves">
         <SelectField label="Kind" options={KINDS} {...bind('kind')} />
         {outage && <SelectField label="Cause" options={CAUSES} {...bind('cause')} />}
-        {entry.kind === 'maintenance' && <Field label="Announced" {...time} {...bind('announced')} />}
+        {entry.kind === 'maintenance' && time('Announced', 'announced')}
       </div>
       <Field
         data-first
@@ -61,10 +76,10 @@ export function EntryDialog({ clusterId, timeZone, draft, onClose }: Props) {
         {...bind('nodes')}
       />
       <div className="credit-halves">
-        <Field label="Start" {...time} {...bind('from')} />
-        <Field label="End" {...time} {...bind('to')} />
+        {time('Start', 'from')}
+        {time('End', 'to')}
       </div>
-      <p className="note">A time with no offset is in {timeZone}. Add Z for UTC.</p>
+      {timeZone !== 'UTC' && <p className="note">A time is in {timeZone}, unless it ends in UTC, Z or an offset.</p>}
       <Field
         label="Note"
         maxLength={2000}

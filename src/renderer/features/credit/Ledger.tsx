@@ -3,7 +3,7 @@ import { hours, minutes, money } from '../../../core/credit/figures.ts'
 import { VERDICT_WORDS } from '../../../core/credit/reasons.ts'
 import { lengthOf } from '../../../core/credit/spans.ts'
 import { utcTime } from '../../ui/format.ts'
-import type { Draft } from './EntryDialog.tsx'
+import type { Draft } from './drafts.ts'
 import type { Selection } from './IntervalsDialog.tsx'
 import { usePages } from './use-pages.tsx'
 
