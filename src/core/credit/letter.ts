@@ -20,8 +20,28 @@ type Sender = {
   contract: Contract
   author: string
   simulated: boolean
-  tickets: string[]
+  /** `incidentId` is the id that the incident's lines carry. */
+  tickets: { number: string; incidentId: string }[]
   evidenceFiles: number
+}
+
+/** What the provider needs to check the figure. The statement's own notes are for us, and stay out. */
+function assumptionsOf(
+  { period, now, contract: used }: MonthView,
+  { availability }: Contract,
+  counted: Line[],
+): string {
+  const startsAt = availability?.startsAt ?? 'fault'
+  return bullets([
+    new Set(used?.versions).size > 1 &&
+      'The terms changed in this period. Each part is measured against its own length, and earns credit on its own share of the fee.',
+    availability?.rounding === 'unspecified' &&
+      'The contract does not say how part minutes are rounded, so we have rounded each outage down.',
+    startsAt !== 'fault' &&
+      counted.some(({ source, incidentId }) => source === 'typed' && incidentId === null) &&
+      `Where we entered an outage by hand, we take its start to be the time of ${startsAt === 'notice' ? 'our notice' : 'detection'}.`,
+    now < period.to && 'The period has not ended. Uptime is measured against all of it.',
+  ])
 }
 
 export function letterOf(
@@ -37,6 +57,8 @@ export function letterOf(
   const counted = view.lines.filter(({ verdict }) => verdict === 'counted')
   const earlier = view.claims.filter((claim) => overlaps(claim.period, period)).map(({ id }) => id)
   const versions = [...new Set(view.contract?.versions)]
+  const numbers = (some: Sender['tickets']) => [...new Set(some.map(({ number }) => number))].join(', ')
+  const ticketCell = (text: string) => (tickets.length > 0 ? [text] : [])
   return `${blocks(
     `# ${marked(`Service credit claim for ${period.title}`)}`,
     simulated && SIMULATED,
@@ -47,12 +69,12 @@ export function letterOf(
       `Our reference: ${claimId}`,
       `Date: ${utcText(now)}`,
       `Period: ${utcText(period.from)} to ${utcText(period.to)}, by the days of ${plain(period.timeZone)}`,
-      tickets.length > 0 && `Tickets: ${plain(tickets.join(', '))}`,
+      tickets.length > 0 && `Tickets: ${plain(numbers(tickets))}`,
     ]),
     `We claim **${plain(cash(view.credit.lower))}** (${contract.currency}), as ${FORMS[contract.availability?.form ?? 'credit']}, for ${minutes(view.downMs.lower)} of downtime on ${plural(new Set(counted.map(({ node }) => node)).size, 'node')}. The fee for the period is ${plain(cash(view.fee))}, ${view.invoice === null ? "at the contract's price" : 'as invoiced'}.`,
     `Our monitors watched ${percent(observedPct ?? 0, 1)} of the period's node-time${now < period.to ? ' so far' : ''}. Each interval below says how we know of it. We claim nothing for time of which we have no record, and we reserve the right to add to this claim.`,
     earlier.length > 0 && `This claim replaces ${plain(earlier.join(', '))}, and does not add to it.`,
-    bullets(view.notes.map(plain)),
+    assumptionsOf(view, contract, counted),
     'Please confirm the amount, or give your reasons for each interval that you dispute.',
     section(
       'How it is worked out',
@@ -61,7 +83,7 @@ export function letterOf(
     ),
     section(
       'Downtime claimed',
-      ['Node', 'Start (UTC)', 'End (UTC)', 'Length', 'Cause', 'How we know'],
+      ['Node', 'Start (UTC)', 'End (UTC)', 'Length', 'Cause', 'How we know', ...ticketCell('Ticket')],
       counted
         .slice(0, INTERVALS_IN_LETTER)
         .map((line) => [
@@ -71,6 +93,7 @@ export function letterOf(
           minutes(lengthOf(line)),
           CAUSE_WORDS[line.cause] + (line.summary && `: ${line.summary.slice(0, 200)}`),
           SOURCE_WORDS[line.source],
+          ...ticketCell(numbers(tickets.filter(({ incidentId }) => incidentId === line.incidentId))),
         ]),
     ),
     counted.length > INTERVALS_IN_LETTER && `The other ${counted.length - INTERVALS_IN_LETTER} are in intervals.csv.`,

@@ -30,7 +30,7 @@ export type LedgerRow = { verdict: Verdict; ms: number; worth: number; clause: s
 
 export type Statement = {
   period: Period
-  contract: { provider: string; currency: string; versions: number[] } | null
+  contract: { provider: string; customer: string | null; currency: string; versions: number[] } | null
   /** The share of node-time so far that a monitor watched. Null where the outages came from a file. */
   observedPct: number | null
   /** Of all node-time together, with the proven downtime. Null if nothing at all is known. */
@@ -138,6 +138,7 @@ export function statementOf(frame: Frame, records: Records, watch: Watch | null,
     period,
     contract: version && {
       provider: version.contract.provider,
+      customer: version.contract.customer || null,
       currency: version.contract.currency,
       versions: frame.parts.flatMap((part) => part.version?.number ?? []),
     },

@@ -38,7 +38,9 @@ function freeze(books: Books, clusterId: string, month: string, claimId: string,
     contract,
     author,
     simulated,
-    tickets: ticketsOf(db, { incidentIds }, now).flatMap(({ number }) => number ?? []),
+    tickets: ticketsOf(db, { incidentIds }, now).flatMap(({ number, incidentId }) =>
+      number ? { number, incidentId: findIncident(db, incidentId)?.id ?? incidentId } : [],
+    ),
     evidenceFiles: evidence.length,
   })
   return {

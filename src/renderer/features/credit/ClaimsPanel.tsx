@@ -1,4 +1,4 @@
-import { CalendarClock, Lock, TriangleAlert } from 'lucide-react'
+import { CalendarClock, Info, Lock, TriangleAlert } from 'lucide-react'
 import { useState } from 'react'
 import type { ClaimView, MonthView } from '../../../core/credit/api.ts'
 import { money } from '../../../core/credit/figures.ts'
@@ -13,13 +13,15 @@ import { usePages } from './use-pages.tsx'
 
 type Props = { clusterId: string; view: MonthView }
 
-function cautionsOf({ claimWindow, period, now, credit, claims }: MonthView): string[] {
+function cautionsOf({ claimWindow, period, now, credit, claims, contract }: MonthView): string[] {
   const earlier = claims.filter((claim) => overlaps(claim.period, period)).map(({ id }) => id)
   return [
-    now < period.to && 'The period has not ended, so more may become due.',
+    now < period.to && 'More may become due before the period ends.',
     now < (claimWindow?.opensAt ?? now) && 'The claim window has not opened yet.',
     now >= (claimWindow?.closesAt ?? Infinity) && 'The claim window has closed. The provider may refuse it.',
     credit.upper > credit.lower && 'It claims the lower figure: only what is proven.',
+    !contract?.customer &&
+      'The contract names no customer, so the letter is signed only with your user@host. Add customer to the contract to sign as your organisation.',
     earlier.length > 0 && `The letter will say that it replaces ${earlier.join(', ')}.`,
   ].filter((caution) => caution !== false)
 }
@@ -50,6 +52,12 @@ function FileDialog({ clusterId, view, onClose }: Props & { onClose: (path?: str
         <p key={caution} className="credit-note">
           <TriangleAlert size={12} />
           {caution}
+        </p>
+      ))}
+      {view.notes.map((note) => (
+        <p key={note} className="credit-note">
+          <Info size={12} />
+          {note}
         </p>
       ))}
     </FormDialog>
