@@ -1,5 +1,7 @@
 // A post-mortem draft: what the record knows, and headed gaps for what only people do.
 
+import { type Cost, unobservedText } from '../credit/cost.ts'
+import { hours, money } from '../credit/figures.ts'
 import { total, union } from '../credit/spans.ts'
 import { type Capture, outcomeText } from '../evidence/capture.ts'
 import type { Fault } from '../fleet/faults.ts'
@@ -21,6 +23,7 @@ export type PostMortemFacts = {
   now: number
   incident: IncidentView
   faults: Fault[]
+  costs: Cost[]
   tickets: TicketView[]
   captures: Capture[]
 }
@@ -52,7 +55,49 @@ function summaryText({ clusterName, incident, faults }: PostMortemFacts): string
   ])
 }
 
-function impactText({ incident, faults, now }: PostMortemFacts): string {
+type Loss = { node: string; ms: number }
+
+const msOf = (rows: { ms: number }[]) => rows.reduce((sum, { ms }) => sum + ms, 0)
+
+const lossesText = (losses: Loss[]): string =>
+  bullets(
+    [...Map.groupBy(losses, ({ ms }) => lengthText(ms))].map(
+      ([length, same]) => `${code(nodeList(same.map(({ node }) => node)))}: ${length}`,
+    ),
+  )
+
+function priceText({ period, contract, nodes, ledger, credit }: Cost): string {
+  if (!contract) return `${period.title}: no contract was in force, so the time has no price.`
+  const cash = (amount: number) => plain(money(amount, contract.currency))
+  const worth = nodes.reduce((sum, node) => sum + node.worth, 0)
+  const counted = msOf(ledger.filter(({ verdict }) => verdict === 'counted'))
+  return (
+    `${period.title}: ${hours(msOf(nodes))} node-hours, worth ${cash(worth)}. ` +
+    `Contract version ${contract.version} counts ${hours(counted)} node-hours, and ${cash(credit)} is claimable.`
+  )
+}
+
+/** The figures of the incident's cost panel. */
+function costText(costs: Cost[]): string {
+  const priced = costs.filter(({ nodes }) => nodes.length > 0)
+  const byNode = Map.groupBy(
+    priced.flatMap(({ nodes }) => nodes),
+    ({ name }) => name,
+  )
+  const losses = [...byNode].map(([node, own]) => ({ node, ms: msOf(own) }))
+  if (losses.length === 0) return ''
+  const unobservedMs = costs.reduce((sum, cost) => sum + cost.unobservedMs, 0)
+  return blocks(
+    `${plural(losses.length, 'node')} could not be used for ${hours(msOf(losses))} node-hours in all.` +
+      (unobservedMs >= 1000
+        ? ` ${unobservedText({ unobservedMs, nodes: [...byNode.values()].flatMap((own) => own.slice(0, 1)) })}`
+        : ''),
+    lossesText(losses),
+    ...priced.map(priceText),
+  )
+}
+
+function faultTimeText({ incident, faults, now }: PostMortemFacts): string {
   const lost = [...Map.groupBy(faults, ({ node }) => node)].map(([node, own]) => {
     const critical = own.flatMap(({ spells }) => spells.filter(({ severity }) => severity === 'critical'))
     const cut = critical.map(({ from, to }) => ({
@@ -63,19 +108,21 @@ function impactText({ incident, faults, now }: PostMortemFacts): string {
   })
   const hit = lost.filter(({ ms }) => ms > 0)
   if (hit.length === 0) return 'No monitor recorded a fault during this incident, so its downtime is not known.'
-  const hours = hit.reduce((sum, { ms }) => sum + ms, 0) / 3_600_000
-  const gpus = incident.faults.flatMap(({ node, gpus: own }) =>
+  return blocks(
+    `${plural(hit.length, 'node')} had a fault for ${hours(msOf(hit))} node-hours in all. Each fault is counted ` +
+      `from its start until a monitor saw it gone, or ${incident.until === null ? 'now' : 'the incident was resolved'}.`,
+    lossesText(hit),
+  )
+}
+
+function impactText(facts: PostMortemFacts): string {
+  const gpus = facts.incident.faults.flatMap(({ node, gpus: own }) =>
     own.map(({ index, serial, uuid }) => `${code(node)}, GPU ${index ?? '?'}: ${code(serial ?? uuid ?? 'no serial')}`),
   )
   return blocks(
-    `${plural(hit.length, 'node')} had a fault for ${hours.toFixed(1)} node-hours in all. Each fault is counted ` +
-      `from its start until a monitor saw it gone, or ${incident.until === null ? 'now' : 'the incident was resolved'}.`,
-    bullets([
-      ...[...Map.groupBy(hit, ({ ms }) => lengthText(ms))].map(
-        ([length, same]) => `${code(nodeList(same.map(({ node }) => node)))}: ${length}`,
-      ),
-      ...new Set(gpus),
-    ]),
+    costText(facts.costs) || faultTimeText(facts),
+    gpus.length > 0 && 'The GPUs:',
+    bullets([...new Set(gpus)]),
   )
 }
 

@@ -42,7 +42,7 @@ export const handoverFeature: Feature<typeof handoverRequests> = ({ fleet, books
         return null
       },
       'handover.postMortem': ({ clusterId, incidentId }) => ({
-        markdown: postMortemOf(books(clusterId), incidentId, Date.now()),
+        markdown: postMortemOf(flushed(clusterId).books, incidentId, Date.now()),
       }),
       'handover.save': ({ clusterId, name, markdown }) =>
         save(fileName(books(clusterId).simulated, [name], 'md'), markdown),

@@ -10,6 +10,7 @@ import { briefMarkdown } from '../../core/handover/brief.ts'
 import { code, fenced, plain, quote } from '../../core/handover/markdown.ts'
 import { liveNodeFacts } from '../../core/handover/node-facts.ts'
 import { saveContractVersion } from '../contract/versions.ts'
+import { recordEntry } from '../credit/entries.ts'
 import { addNote, editIncident } from '../incidents/actions.ts'
 import { saveCluster } from '../store/clusters.ts'
 import { briefFacts } from './brief.ts'
@@ -60,6 +61,24 @@ test('the brief has what a colleague needs, with full dates in three zones', () 
   expect(briefFacts(books, ATLAS, null, NOW + 100 * HOUR)).toMatchObject({ claims: [], muted: [] })
 })
 
+test('the brief says how an incident stands now, with its last reboot and reopening', () => {
+  const { books } = shift()
+  const incidentId = seeFault(books, 'gpu-5', NOW - 9 * HOUR, NOW - 8 * HOUR, 'ssh-timeout')
+  const reboot = { clusterId: ATLAS.id, incidentId, node: 'gpu-5', rebooted: true, newInstanceId: null, answering: 8 }
+  for (const hours of [8, 7]) {
+    const body = { type: 'reboot.seen', ...reboot, bootId: `boot-${hours}`, removed: [], added: [] }
+    books.record({ body, occurredAt: NOW - hours * HOUR })
+  }
+  for (const value of ['resolved', 'open']) editIncident(books, incidentId, { field: 'status', value })
+  const brief = briefMarkdown(briefFacts(books, ATLAS, null, NOW), { zone: null, judgement: '' })
+  const [, lasting, recovered] = brief.split('### ')
+  expect(lasting).toContain('- Now: **still faulty:** `gpu-7`')
+  expect(lasting).not.toMatch(/Last reboot|Reopened/)
+  expect(recovered).toContain('**no node is known to be faulty**. The last fault ended Mon 27 Oct 2025 08:45 UTC')
+  expect(recovered).toContain('Last reboot, Mon 27 Oct 2025 09:45 UTC: Rebooted: gpu-5. 8 GPUs answered afterwards.')
+  expect(recovered).toContain('- Reopened ')
+})
+
 test('a spare that cannot be read is not counted as left', () => {
   const node = (name, state, unknownReason = null) => ({ name, state, unknownReason, spare: true, findings: [] })
   const facts = liveNodeFacts([node('a', 'healthy'), node('b', 'warning', 'GPUs unread'), node('c', 'unreachable')])
@@ -73,11 +92,27 @@ test('a spare that cannot be read is not counted as left', () => {
 test('the post-mortem has the record, and gaps for the rest', () => {
   const { books, id } = shift()
   const draft = postMortemOf(books, id.toLowerCase(), NOW)
-  expect(draft).toContain('1 node had a fault for 3.0 node-hours')
+  expect(draft).toContain('1 node could not be used for 2 node-hours in all. It may have lasted up to about')
   expect(draft).toContain('First human reply (15 m, round the clock): **Overdue by 1 h 45 m**')
   expect(draft).toContain('```\nNVRM: Xid (PCI:0000:3b:00): 79\n```')
   expect(draft).toMatch(/## Timeline[\s\S]*Rebooted[\s\S]*## Cause\n\n\*To fill in/)
   expect(micromark(draft, { allowDangerousHtml: true })).toContain('# &lt;b&gt;no&lt;/b&gt;')
+})
+
+test("the post-mortem's impact is the incident's cost, with what was typed in", () => {
+  const { books, id } = shift()
+  const typed = { kind: 'outage', nodes: 'gpu-7', cause: 'gpu', announced: '', note: '' }
+  recordEntry(books, ATLAS.id, { ...typed, from: '2025-10-27 11:24', to: '2025-10-27 14:00' }, 'UTC')
+  expect(postMortemOf(books, id, NOW)).toContain(
+    'October 2025: 4.35 node-hours, worth $87. Contract version 1 counts 4.35 node-hours, and $1,488 is claimable.',
+  )
+})
+
+test('a post-mortem with no proven time gives the length of the faults', () => {
+  const books = booksOf('ana')
+  saveCluster(books, ATLAS.id, ATLAS.settings)
+  const id = seeFault(books, 'gpu-7', NOW - 3 * HOUR, null)
+  expect(postMortemOf(books, id, NOW)).toContain('1 node had a fault for 3 node-hours')
 })
 
 test('what comes from the practice cluster says so', () => {
