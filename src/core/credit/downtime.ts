@@ -37,6 +37,8 @@ type Judgement = { judged: Judged; counted: Span[]; downMs: number }
 export type Bound = 'lower' | 'upper'
 
 const MINUTE = 60_000
+/** What a monitor saw names a minute better than what a person typed over it. */
+const WEAKNESS: Record<Outage['source'], number> = { observed: 0, reconstructed: 0, typed: 1, unobserved: 2 }
 const EXCLUDABLE = new Set<string>(EXCLUSIONS)
 
 const isExclusion = (word: OutageCause | Verdict): word is ExclusionKind => EXCLUDABLE.has(word)
@@ -138,7 +140,7 @@ function screen(outages: Outage[], windows: Judged, rules: Rules): { runs: Span[
 
 /** Gives each instant the first verdict that holds it, and names it after the outage that best accounts for it. */
 function linesOf(outages: Outage[], judged: Judged, span: Span, rules: Rules): Line[] {
-  const rank = ({ cause, source }: Outage) => Number(!counts(rules, cause)) * 2 + Number(source === 'unobserved')
+  const rank = ({ cause, source }: Outage) => Number(!counts(rules, cause)) * 3 + WEAKNESS[source]
   const lines: Line[] = []
   let unnamed = span.to > span.from ? [span] : []
   for (const outage of outages.length > 1 ? outages.toSorted((a, b) => rank(a) - rank(b)) : outages) {

@@ -8,6 +8,9 @@ import { intersect, type Span, subtract, union, within } from './spans.ts'
 /** A change noticed this soon after a monitor began to look may have come at any time before it looked. */
 const FIRST_LOOK_MS = 30_000
 
+/** A reconnect or a restart with the same fault on both sides is no more of a hole than the wait between two readings. */
+const BRIDGED_MS = 60_000
+
 /** The same few host lists come back in every view, and each takes a while to expand. */
 const expanded = new Map<string, Set<string>>()
 const MAX_EXPANDED = 512
@@ -72,7 +75,8 @@ function piecesOf(
     return last && gaps.find(({ to }) => to >= last.to)
   }
   const watched = clip(datedUntil, spell.to)
-  const unseen = intersect(watched, gaps)
+  const bridged = ({ from, to }: Span) => to - from <= BRIDGED_MS && from > spell.from && to < spell.to
+  const unseen = intersect(watched, gaps).filter((gap) => !bridged(gap))
   const beforeStart = mayBeOlder ? gapBefore(spell.from) : undefined
   if (beforeStart) unseen.push(...clip(beforeStart.from, spell.from))
   const beforeEnd = gapBefore(spell.to)
