@@ -94,7 +94,7 @@ export type Filter = {
 /** Oldest first. */
 export function readDocs<D extends Doc>(db: Database, { kind }: Kind<D>, filter: Filter = {}): D[] {
   const { clusterId, ids, incidentIds, open, from, to, word, limit = -1 } = filter
-  // The plus sign keeps SQLite off the index of all of a kind, where a narrower one serves.
+  // A plus sign keeps SQLite off the index of all of a kind, where a narrower one serves.
   const conditions = [
     incidentIds ? '+kind = @kind' : 'kind = @kind',
     clusterId !== undefined && '(cluster_id = @clusterId OR cluster_id IS NULL)',
@@ -105,7 +105,7 @@ export function readDocs<D extends Doc>(db: Database, { kind }: Kind<D>, filter:
     to !== undefined && 'at < @to',
     word !== undefined && 'instr(words, @word)',
   ]
-  const sql = `SELECT json FROM documents WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY at DESC, id DESC LIMIT @limit`
+  const sql = `SELECT json FROM documents WHERE ${conditions.filter(Boolean).join(' AND ')} ORDER BY ${ids || incidentIds ? '+' : ''}at DESC, id DESC LIMIT @limit`
   return statement<string>(db, sql)
     .pluck()
     .all({ kind, clusterId, ids: JSON.stringify(ids), incidentIds: JSON.stringify(incidentIds), from, to, word, limit })
