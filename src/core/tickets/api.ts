@@ -28,7 +28,8 @@ export const ticketRequests = {
   'tickets.withdraw': ofTicket.extend({ entryId: id.optional() }),
 }
 
-export type TicketDraft = Message & { severities: string[]; portal: string | null }
+/** `notes` are those in the text, so that they can be put back. `startedAt` is the incident's start. */
+export type TicketDraft = Message & { severities: string[]; portal: string | null; notes: string[]; startedAt: number }
 
 export type TicketReplies = {
   /** Oldest first. `support` is by today's contract. */

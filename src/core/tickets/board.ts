@@ -7,7 +7,14 @@ import type { TicketView } from './view.ts'
 export type BoardRow = Pick<
   TicketView,
   'id' | 'number' | 'severity' | 'incidentId' | 'filedAt' | 'closedAt' | 'owes' | 'nextMove' | 'unclocked'
-> & { title: string; nodes: string; clock: Clock | null; breaches: number; escalateTo: Rung | null }
+> & {
+  title: string
+  nodes: string
+  incidentResolved: boolean
+  clock: Clock | null
+  breaches: number
+  escalateTo: Rung | null
+}
 
 export const byUrgency = (views: TicketView[]): TicketView[] =>
   views
@@ -30,6 +37,7 @@ export function boardRow(view: TicketView, incident: Incident | undefined, now: 
     incidentId: incident?.id ?? view.incidentId,
     title: incident?.title ?? view.incidentId,
     nodes: nodeList(incident?.nodes ?? []),
+    incidentResolved: incident?.status === 'resolved',
     clock: mostUrgent(clocks),
     breaches: clocks.filter(({ breachedAt }) => breachedAt !== null).length,
     escalateTo: rung && (rung.dueAt ?? Infinity) <= now ? rung : null,

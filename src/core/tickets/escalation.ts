@@ -1,17 +1,20 @@
 // The message to a step of the ladder: firm about the fix, and gentle with the people.
-import type { Incident } from '../incidents/incident.ts'
 import { nodeList } from '../incidents/node-list.ts'
 import { utcText } from '../time.ts'
 import { targetText } from './clock-words.ts'
 import type { Rung } from './ladder.ts'
-import { addressesIn, compose, type Message, section } from './mail.ts'
+import { abridged, addressesIn, compose, type Message, section } from './mail.ts'
 import { isHumanReply } from './state.ts'
+import { rebootSteps, triedSection } from './steps-tried.ts'
+import { faultsByBoot, machineLines, type Story } from './story.ts'
 import type { TicketView } from './view.ts'
 import { CLOCK_LABELS, lengthText, ticketName } from './words.ts'
 
-type Input = { ticket: TicketView; rung: Rung; incident: Incident; author: string; simulated: boolean; now: number }
+type Input = Story & { ticket: TicketView; rung: Rung; author: string; simulated: boolean; now: number }
 
-export function draftEscalation({ ticket, rung, incident, author, simulated, now }: Input): Message {
+export function draftEscalation({ ticket, rung, author, simulated, now, ...story }: Input): Message {
+  const { incident } = story
+  const seen = faultsByBoot(incident.faults).map(({ line }) => line)
   const name = ticketName(ticket)
   const heard = ticket.entries.findLast(isHumanReply)
   const missed = ticket.clocks.flatMap((clock) => {
@@ -43,6 +46,9 @@ export function draftEscalation({ ticket, rung, incident, author, simulated, now
       ]),
       section('Targets missed', missed),
       section('Targets still to come', coming),
+      section('What we saw', abridged(seen, 'fault')),
+      triedSection(rebootSteps(incident.timeline)),
+      section('Machines', machineLines(story)),
       'Please name the engineer who is responsible for it, and tell us when it will be fixed.',
       `${author}\nOur reference: ${incident.id}`,
     ],

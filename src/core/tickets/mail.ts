@@ -1,3 +1,5 @@
+import { plural } from '../words.ts'
+
 export type Message = { to: string; subject: string; body: string }
 
 /** Windows and Outlook cut a link at a little over 2,000 characters. */
@@ -36,3 +38,20 @@ export function section(heading: string, lines: (string | false | null | undefin
   const kept = lines.filter(Boolean).join('\n')
   return kept && `${heading}\n${kept.replace(/^/gm, '  ')}`
 }
+
+/** A file system fails on every node at once, and a ticket must stay readable. */
+export const MAX_LISTED = 12
+const MAX_CHARS = 2000
+
+export const cut = (text: string, most = MAX_CHARS): string =>
+  text.length > most ? `${text.slice(0, most)} [cut]` : text
+
+export const abridged = (lines: string[], noun: string, most = MAX_LISTED, chars = MAX_CHARS) => [
+  ...lines.slice(0, most).map((line) => cut(line, chars)),
+  lines.length > most && `and ${plural(lines.length - most, `more ${noun}`)}`,
+]
+
+export const labelled = (parts: Record<string, string | null | undefined>): string =>
+  Object.entries(parts)
+    .flatMap(([label, value]) => (value ? `${label} ${value}` : []))
+    .join(', ')

@@ -1,16 +1,19 @@
 // Gathers what a ticket or an escalation has to say.
 import { captures } from '../../core/evidence/capture.ts'
 import { clusters } from '../../core/fleet/cluster-record.ts'
+import { inventories, inventoryId } from '../../core/hardware/inventory.ts'
 import type { Incident } from '../../core/incidents/incident.ts'
 import { InputError } from '../../core/input-error.ts'
 import type { TicketDraft } from '../../core/tickets/api.ts'
 import { draftTicket, type EarlierTicket } from '../../core/tickets/draft.ts'
 import { draftEscalation } from '../../core/tickets/escalation.ts'
 import type { Message } from '../../core/tickets/mail.ts'
+import { noteSteps } from '../../core/tickets/steps-tried.ts'
+import type { Story } from '../../core/tickets/story.ts'
 import { severitiesOf } from '../../core/tickets/targets.ts'
 import { isFiled, tickets } from '../../core/tickets/ticket.ts'
 import { ticketName } from '../../core/tickets/words.ts'
-import { findIncident, incidentNamed } from '../incidents/queries.ts'
+import { findIncident, incidentNamed, viewOf } from '../incidents/queries.ts'
 import type { Books } from '../store/books.ts'
 import type { Database } from '../store/database.ts'
 import { incidentsMentioning, readDoc, readDocs } from '../store/documents.ts'
@@ -39,25 +42,42 @@ function earlierTickets(db: Database, incident: Incident): EarlierTicket[] {
     .sort((a, b) => b.filedAt - a.filedAt)
 }
 
+function storyOf(db: Database, incidentId: string): Story {
+  const incident = viewOf(db, incidentNamed(db, incidentId))
+  const { clusterId, nodes, ids } = incident
+  return {
+    incident,
+    captures: readDocs(db, captures, { incidentIds: ids }),
+    inventories:
+      clusterId === null ? [] : readDocs(db, inventories, { ids: nodes.map((node) => inventoryId(clusterId, node)) }),
+  }
+}
+
 /** `inCluster` says whose contract holds when the incident is in no cluster. */
 export function ticketDraft(
   { db, author, simulated }: Books,
   incidentId: string,
   inCluster: string | null,
 ): TicketDraft {
-  const incident = incidentNamed(db, incidentId)
+  const story = storyOf(db, incidentId)
+  const { incident } = story
   const clusterId = incident.clusterId ?? inCluster
   const contract = contractAt(db, clusterId, Date.now())
   const message = draftTicket({
-    incident,
+    ...story,
     contract,
     author,
     simulated,
     cluster: clusterId === null ? undefined : readDoc(db, clusters, clusterId)?.settings.name,
-    captures: readDocs(db, captures, { incidentIds: incident.ids }),
     earlier: earlierTickets(db, incident),
   })
-  return { ...message, severities: severitiesOf(contract), portal: contract?.support?.portal ?? null }
+  return {
+    ...message,
+    severities: severitiesOf(contract),
+    portal: contract?.support?.portal ?? null,
+    notes: noteSteps(incident.timeline),
+    startedAt: incident.at,
+  }
 }
 
 export function escalationDraft({ db, author, simulated }: Books, ticketId: string, step: number): Message {
@@ -65,5 +85,5 @@ export function escalationDraft({ db, author, simulated }: Books, ticketId: stri
   const ticket = ticketView(db, ticketId, now)
   const rung = ticket.ladder[step]
   if (!rung) throw new InputError('The ladder has no such step.')
-  return draftEscalation({ ticket, rung, incident: incidentNamed(db, ticket.incidentId), author, simulated, now })
+  return draftEscalation({ ...storyOf(db, ticket.incidentId), ticket, rung, author, simulated, now })
 }

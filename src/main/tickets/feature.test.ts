@@ -82,6 +82,49 @@ test('a draft has the times, ids, raw lines, steps tried, earlier tickets and ev
   expect(ticketDraft({ ...engine.books, simulated: true }, incidentId, null).subject).toContain('Simulated')
 })
 
+test('a draft and an escalation tell of the reboot, the fault after it and the latest boot', async () => {
+  sign()
+  const { incidentId, ids } = await file('SUP-1', 60)
+  faultyGpu(incidentId, 'gpu-2')
+  const record = (body, time) => engine.books.record({ body, occurredAt: Date.parse(`2026-01-10T${time}Z`) })
+  const node = { clusterId, node: 'gpu-2', bootId: 'boot-2' }
+  const cards = { newInstanceId: null, answering: 8, removed: [], added: [] }
+  record({ type: 'reboot.seen', ...node, incidentId, rebooted: true, ...cards }, '02:30')
+  const [{ at, ...fault }] = (await engine.call('incidents.show', { clusterId, incidentId })).faults
+  record({ type: 'incident.fault', incidentId, fault: { ...fault, bootId: 'boot-2', evidence: 'Xid again' } }, '03:00')
+  await engine.call('incidents.note', { clusterId, incidentId, text: 'Between us' })
+  const draft = () => engine.call('tickets.draft', { clusterId, incidentId })
+  const escalation = await engine.call('tickets.draftEscalation', { ...ids, step: 0 })
+  for (const { body } of [await draft(), escalation]) {
+    expect(body).toContain('02:00:12 UTC  gpu-2: GPU 3 fell off the bus (boot id boot-1)')
+    expect(body).toContain('03:00:00 UTC  gpu-2: GPU 3 fell off the bus (after a reboot, boot id boot-2)')
+    expect(body).toContain('What we have tried\n  2026-01-10 02:30:00 UTC  Rebooted: gpu-2. 8 GPUs answered')
+    expect(body).toContain('gpu-2: boot id boot-2\n    Earlier in this incident: boot id boot-1')
+  }
+  expect(escalation.body).not.toContain('Between us')
+  expect(await draft()).toMatchObject({ startedAt: at, notes: [expect.stringContaining('Between us')] })
+  record({ type: 'hardware.seen', ...node, bootId: 'boot-3', instanceId: null, gpus: [] }, '04:00')
+  expect((await draft()).body).toMatch(/gpu-2: boot id boot-3[\s\S]*Xid again/)
+})
+
+test.each([
+  ['gpu-hang', [], 'GPU 0: serial S-0, UUID GPU-0'],
+  ['ssh-timeout', [], 'GPU 0: serial S-0, UUID GPU-0'],
+  ['ssh-timeout', ['gpu-2', 'gpu-3', 'gpu-4'], 'GPU serials: S-0'],
+  ['mount-hang', [], undefined],
+])('a draft for %s takes serials from the evidence where they matter (also on %j)', async (check, nodes, line) => {
+  const { incidentId } = await engine.call('incidents.open', { clusterId, nodes })
+  const words = { device: '', summary: 'It hangs', action: '', evidence: '', switch: null, shared: false }
+  const fault = { ...words, node: 'gpu-1', bootId: 'b', check, gpus: [] }
+  engine.books.record({ body: { type: 'incident.fault', incidentId, fault } })
+  const gpu = { index: 0, uuid: 'GPU-0', serial: 'S-0', pciBusId: null, model: null, vbios: null, answering: false }
+  const identity = { instanceId: null, bootId: 'b', kernel: null, driver: null, gpus: [gpu] }
+  const started = { captureId: 'c', clusterId, incidentId, node: 'gpu-1', names: [], identity, dueAt: 0 }
+  engine.books.record({ body: { type: 'evidence.started', ...started } })
+  const { body } = await engine.call('tickets.draft', { clusterId, incidentId })
+  expect(/GPU.*S-0.*/.exec(body)?.[0]).toBe(line)
+})
+
 test('a long e-mail goes by the clipboard, and only https links open', async () => {
   const body = 'line\n'.repeat(500)
   expect(await engine.call('tickets.mail', { to: 'a@example.com', subject: 'Help', body })).toEqual({ copied: true })
@@ -224,4 +267,12 @@ test('the engine reports a breach by itself, with no warning after the fact', as
     () => expect(engine.notifications).toMatchObject([{ title: 'SUP-1: first human reply missed' }]),
     10_000,
   )
+})
+
+test('the board says when an open ticket has outlasted its incident', async () => {
+  const { incidentId } = await file('SUP-1')
+  const rows = async () => (await engine.call('tickets.board', { clusterId })).rows
+  expect(await rows()).toMatchObject([{ incidentResolved: false }])
+  await engine.call('incidents.edit', { clusterId, incidentId, edit: { field: 'status', value: 'resolved' } })
+  expect(await rows()).toMatchObject([{ incidentResolved: true, owes: 'provider' }])
 })

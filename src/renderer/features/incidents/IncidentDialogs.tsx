@@ -4,10 +4,13 @@ import { nodeList } from '../../../core/incidents/node-list.ts'
 import { Field } from '../../ui/Field.tsx'
 import { FormDialog } from '../../ui/FormDialog.tsx'
 import { utcTime } from '../../ui/format.ts'
+import { Problem } from '../../ui/Problem.tsx'
+import { useQuery } from '../../ui/use-query.ts'
 import { currentNodes, useFleet } from '../fleet/store.ts'
 import { change, edit } from './actions.ts'
 import { stillFaulty } from './condition.ts'
 import { MergeDialog } from './MergeDialog.tsx'
+import { openTicketWarnings } from './open-tickets.ts'
 import { type IncidentProps, targetOf } from './props.ts'
 import { SplitDialog } from './SplitDialog.tsx'
 import { type Question, useIncidents } from './store.ts'
@@ -69,10 +72,12 @@ function NodesDialog(props: IncidentProps) {
 function ResolveDialog(props: IncidentProps) {
   const faulty = stillFaulty(props.incident, useFleet(currentNodes))
   const form = useAnswer(() => edit(targetOf(props), { field: 'status', value: 'resolved' }))
+  const { data, error } = useQuery('tickets.ofIncident', targetOf(props), props.cluster.revision)
+  const warnings = openTicketWarnings(data?.tickets ?? [])
   return (
     <FormDialog
       title={`Resolve ${props.incident.id}?`}
-      submit={faulty.length > 0 ? 'Resolve anyway' : 'Resolve'}
+      submit={faulty.length + warnings.length > 0 ? 'Resolve anyway' : 'Resolve'}
       {...form}
     >
       {faulty.length > 0 ? (
@@ -83,6 +88,8 @@ function ResolveDialog(props: IncidentProps) {
       ) : (
         <p>None of its nodes is faulty any longer.</p>
       )}
+      {warnings.length > 0 && <p>{warnings.join(' ')}</p>}
+      <Problem message={error} />
     </FormDialog>
   )
 }

@@ -4,7 +4,8 @@ import { call } from '../../ui/engine.ts'
 import { showError } from '../../ui/notices.ts'
 import { currentNodes, refreshFleet, useFleet } from '../fleet/store.ts'
 import { incidentsOn, stillFaulty } from './condition.ts'
-import { ask, type ShownIncident, showIncident } from './store.ts'
+import { openTicketWarnings } from './open-tickets.ts'
+import { ask, type ShownIncident, showIncident, useIncidents } from './store.ts'
 
 export type Target = { clusterId: string; incidentId: string }
 
@@ -42,13 +43,19 @@ export function openIncident(clusterId: string, node?: string): void {
 
 /** What can be done to an incident in one step, from its header or from the palette. */
 export function incidentActions(clusterId: string, incident: ShownIncident) {
-  const set = (value: IncidentEdit) => void edit({ clusterId, incidentId: incident.id }, value).catch(showError)
+  const target = { clusterId, incidentId: incident.id }
+  const set = (value: IncidentEdit) => void edit(target, value).catch(showError)
+  async function resolve(): Promise<void> {
+    const needsAsking =
+      stillFaulty(incident, currentNodes(useFleet.getState())).length > 0 ||
+      openTicketWarnings((await call('tickets.ofIncident', target)).tickets).length > 0
+    if (!needsAsking) set({ field: 'status', value: 'resolved' })
+    // The dialog is of whichever incident is on screen by now.
+    else if (useIncidents.getState().shown?.id === incident.id) ask('resolve')
+  }
   return {
     take: () => set({ field: 'owner', value: incident.me }),
     reopen: () => set({ field: 'status', value: 'open' }),
-    resolve() {
-      if (stillFaulty(incident, currentNodes(useFleet.getState())).length > 0) ask('resolve')
-      else set({ field: 'status', value: 'resolved' })
-    },
+    resolve: () => void resolve().catch(showError),
   }
 }

@@ -4,10 +4,12 @@ import { InputError } from '../../../core/input-error.ts'
 import type { TicketDraft } from '../../../core/tickets/api.ts'
 import { PERMISSION } from '../../../core/tickets/draft.ts'
 import { messageAsText } from '../../../core/tickets/mail.ts'
+import { hasNotes, withNotes, withoutNotes } from '../../../core/tickets/steps-tried.ts'
 import { call } from '../../ui/engine.ts'
 import { showError } from '../../ui/notices.ts'
 import { FilingFields, filingOf } from './FilingFields.tsx'
 import { MessageEditor, useMessage } from './MessageEditor.tsx'
+import { sentEarlyWarning } from './sent-early.ts'
 import { chooseTicket } from './store.ts'
 import { typedTime } from './TimeField.tsx'
 import { WideForm } from './WideForm.tsx'
@@ -15,11 +17,12 @@ import { WideForm } from './WideForm.tsx'
 type Props = { clusterId: string; incidentId: string; draft: TicketDraft; onClose: () => void }
 
 export function DraftDialog({ clusterId, incidentId, draft, onClose }: Props) {
-  const { severities, portal } = draft
+  const { severities, portal, notes, startedAt } = draft
   const editor = useMessage(`${clusterId} ${incidentId}`, draft)
   const [only = '', another] = severities
   const [typed, setTyped] = useState({ number: '', link: '', severity: another ? '' : only, at: '' })
   const { body } = editor.message
+  const noted = hasNotes(body)
   const mayTake = body.includes(PERMISSION.given)
   const [was, other] = mayTake ? [PERMISSION.given, PERMISSION.ask] : [PERMISSION.ask, PERMISSION.given]
 
@@ -53,9 +56,27 @@ export function DraftDialog({ clusterId, incidentId, draft, onClose }: Props) {
           />
           They may take the nodes
         </label>
+        {notes.length > 0 && (
+          <label className="row">
+            <input
+              type="checkbox"
+              checked={noted}
+              onChange={() => editor.edit({ body: noted ? withoutNotes(body) : withNotes(body, notes) })}
+            />
+            Include the notes
+          </label>
+        )}
       </MessageEditor>
+      {noted && (
+        <p className="note">The incident's notes are in the text, as steps tried. Check that none is private.</p>
+      )}
       <p className="note ticket-divider">Warroom sends nothing. Once you have sent it, record that here.</p>
-      <FilingFields typed={typed} severities={severities} onChange={setTyped} />
+      <FilingFields
+        typed={typed}
+        severities={severities}
+        timeWarning={sentEarlyWarning(typed.at, startedAt, Date.now())}
+        onChange={setTyped}
+      />
     </WideForm>
   )
 }

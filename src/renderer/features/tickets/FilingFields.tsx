@@ -1,3 +1,4 @@
+import { TriangleAlert } from 'lucide-react'
 import type { Filing } from '../../../core/tickets/events.ts'
 import { Field, SelectField } from '../../ui/Field.tsx'
 import { TimeField } from './TimeField.tsx'
@@ -20,9 +21,14 @@ export function SeverityField({ severities, ...field }: SeverityProps) {
   return <SelectField label="Severity" options={options} {...field} />
 }
 
-type Props = { typed: TypedFiling; severities: string[]; onChange: (typed: TypedFiling) => void }
+type Props = {
+  typed: TypedFiling
+  severities: string[]
+  timeWarning?: string | null
+  onChange: (typed: TypedFiling) => void
+}
 
-export function FilingFields({ typed, severities, onChange }: Props) {
+export function FilingFields({ typed, severities, timeWarning, onChange }: Props) {
   const field = (name: keyof TypedFiling) => ({
     value: typed[name],
     onChange: (value: string) => onChange({ ...typed, [name]: value }),
@@ -32,7 +38,14 @@ export function FilingFields({ typed, severities, onChange }: Props) {
       <Field label="Ticket number" mono hint="It can be added later" {...field('number')} />
       <SeverityField severities={severities} {...field('severity')} />
       <Field label="Link" placeholder="https://" {...field('link')} />
-      <TimeField label="Sent at (UTC)" {...field('at')} />
+      <div className="stack tight">
+        <TimeField label="Sent at (UTC)" {...field('at')} />
+        {timeWarning && (
+          <p className="note tone-warning" role="status">
+            <TriangleAlert size={12} /> {timeWarning}
+          </p>
+        )}
+      </div>
     </div>
   )
 }

@@ -23,6 +23,7 @@ const GROUPS = [
 function Row({ row, now }: { row: BoardRow; now: number }) {
   const { clock, closedAt, escalateTo, breaches } = row
   const missed = breaches > 0 && `${count(breaches, 'clock')} missed`
+  const incident = row.incidentResolved ? `${row.incidentId} is resolved` : row.incidentId
   return (
     <li>
       <button type="button" className="board-row" onClick={() => showTicket(row)}>
@@ -32,7 +33,7 @@ function Row({ row, now }: { row: BoardRow; now: number }) {
         </span>
         <span>
           <span className="clip">{row.title}</span>
-          <span className="note clip">{dotted([row.incidentId, `filed ${dayTime(row.filedAt)} UTC`, missed])}</span>
+          <span className="note clip">{dotted([incident, `filed ${dayTime(row.filedAt)} UTC`, missed])}</span>
         </span>
         <span>
           <span className="clip">{closedAt === null ? row.nextMove : `Closed ${dayTime(closedAt)} UTC`}</span>
