@@ -6,18 +6,23 @@ import { REMEDY } from './remedies.ts'
 export const hangs: Check = {
   run: ({ facts, now }) =>
     [...facts.stuck.values()].map(({ kind, subject, since }): Finding => {
+      const silence = `has had no answer for ${duration(now - since)}. No other is sent until it ends.`
       const base = {
         device: subject,
         occurredAt: since,
-        evidence: `A call has had no answer for ${duration(now - since)}. No other is sent until it ends.`,
+        evidence: `A call ${silence}`,
       }
       if (kind === 'gpu') {
         const summary = `${subject} hangs, so the GPUs cannot be read`
         return { ...base, check: 'gpu-hang', severity: 'critical', summary, label: 'GPUs hung', action: REMEDY.reboot }
       }
       if (kind === 'mount') {
+        const type = facts.mounts?.find(({ path }) => path === subject)?.type
+        // The probe of a Lustre mount makes both calls, and does not tell which one hangs.
+        const call = type === 'lustre' ? 'stat -f or lfs df' : 'stat -f'
         return {
           ...base,
+          evidence: `A call of ${call} on the mount point ${subject}${type ? ` (${type})` : ''} ${silence}`,
           check: 'mount-hang',
           severity: 'critical',
           summary: `${subject} is hung`,
