@@ -16,6 +16,12 @@ export type BriefIncident = {
   owner: string | null
   at: number
   nodes: string[]
+  /** Its nodes that still have one of its faults. */
+  faulty: string[]
+  /** The last time that each of these happened. */
+  recoveredAt: number | null
+  reopenedAt: number | null
+  reboot: TimelineEntry | null
   /** The latest, oldest first. */
   notes: TimelineEntry[]
 }
@@ -55,13 +61,33 @@ const hosts = (nodes: string[]) => code(nodeList(nodes))
 const rest = (shown: number, total: number) =>
   total > shown && `${(total - shown).toLocaleString('en')} more are left out here, and are in the log.`
 
-function incidentText({ id, title, owner, at, nodes, notes }: BriefIncident, when: When): string {
+/** A title tells how an incident began, which may no longer hold. One that a person opened has no faults of its own. */
+function conditionText({ nodes, faulty, recoveredAt }: BriefIncident, { unusable, unknown }: NodeFacts): string {
+  const own = new Set(nodes)
+  const among = (names: string[]) => [...new Set(names)].filter((name) => own.has(name))
+  const down = among([...faulty, ...unusable.flatMap((trouble) => trouble.nodes)])
+  const unread = among(unknown.flatMap((trouble) => trouble.nodes))
+  const state = down.length > 0 ? `**still faulty:** ${hosts(down)}` : '**no node is known to be faulty**'
+  return [
+    `Now: ${state}`,
+    down.length === 0 && recoveredAt !== null && `The last fault ended ${fullTime(recoveredAt)}`,
+    unread.length > 0 && `In an unknown state: ${hosts(unread)}`,
+  ]
+    .filter(Boolean)
+    .join('. ')
+}
+
+function incidentText(incident: BriefIncident, nodeFacts: NodeFacts, when: When): string {
+  const { id, title, owner, at, nodes, reopenedAt, reboot, notes } = incident
   return blocks(
     `### ${plain(`${id}: ${title}`)}`,
     bullets([
       `Owner: ${owner === null ? '**nobody**' : plain(owner)}`,
       nodes.length > 0 && `Nodes: ${hosts(nodes)}`,
+      nodes.length > 0 && conditionText(incident, nodeFacts),
       `Started:${when(at)}`,
+      reboot && `Last reboot, ${fullTime(reboot.at)}: ${plain(`${reboot.title}. ${reboot.text}`)}`,
+      reopenedAt !== null && `Reopened ${fullTime(reopenedAt)}`,
       ...notes.map(
         (note) =>
           `Note by ${plain(note.author)}, ${fullTime(note.at)}:\n${quote(clipped(note.text, NOTE_CHARS), '  ')}`,
@@ -175,7 +201,7 @@ export function briefMarkdown(
     ]),
     judgement.trim() !== '' && blocks('## Read this first', quote(judgement)),
     '## Open incidents',
-    blocks(...incidents.items.map((incident) => incidentText(incident, when))) || 'None.',
+    blocks(...incidents.items.map((incident) => incidentText(incident, nodes, when))) || 'None.',
     rest(incidents.items.length, incidents.total),
     '## Tickets',
     blocks(...tickets.items.map((ticket) => ticketText(ticket, now, when))) || 'None is open.',

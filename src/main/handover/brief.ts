@@ -6,7 +6,7 @@ import type { BriefFacts, BriefTicket, Some } from '../../core/handover/brief.ts
 import { liveNodeFacts, type NodeFacts, recordedNodeFacts } from '../../core/handover/node-facts.ts'
 import { incidents } from '../../core/incidents/incident.ts'
 import { byDeadline, mostUrgent } from '../../core/tickets/clocks.ts'
-import { findIncident } from '../incidents/queries.ts'
+import { findIncident, viewOf } from '../incidents/queries.ts'
 import type { Books } from '../store/books.ts'
 import type { Database } from '../store/database.ts'
 import { readDocs } from '../store/documents.ts'
@@ -22,9 +22,22 @@ const NOTES = 3
 
 function openIncidents(db: Database, clusterId?: string): BriefFacts['incidents'] {
   const open = readDocs(db, incidents, { clusterId, open: true }).reverse()
-  const items = open.slice(0, LISTED).map(({ id, title, owner, at, nodes, timeline }) => {
+  const items = open.slice(0, LISTED).map((incident) => {
+    const { id, title, owner, at, nodes, faulty, timeline } = viewOf(db, incident)
+    const last = (kind: string) => timeline.findLast((entry) => entry.kind === kind) ?? null
     const notes = timeline.filter(({ kind }) => kind === 'note').slice(-NOTES)
-    return { id, title, owner, at, nodes, notes }
+    return {
+      id,
+      title,
+      owner,
+      at,
+      nodes,
+      notes,
+      faulty,
+      reboot: last('reboot'),
+      recoveredAt: last('recovered')?.at ?? null,
+      reopenedAt: last('reopened')?.at ?? null,
+    }
   })
   return { items, total: open.length }
 }

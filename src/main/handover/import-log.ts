@@ -11,6 +11,7 @@ import { EVENT_COLUMNS, type EventRow } from '../store/event-rows.ts'
 import { mergeEvents, originOf } from '../store/journal.ts'
 import { statement } from '../store/statement.ts'
 import { clusterWarnings } from './cluster-warnings.ts'
+import { ticketWarnings } from './ticket-warnings.ts'
 
 const PRACTICE_ID = 'practice'
 
@@ -90,12 +91,13 @@ export function importLog(books: Books, log: ReadLog): Imported {
     if (forks.includes(originOf(db))) {
       statement(db, `UPDATE meta SET value = lower(hex(randomblob(16))) WHERE key = 'origin'`).run()
     }
+    const joined = added > 0 ? mergeTwins(books) : 0
     return {
       events: log.rows.length,
       added,
-      joined: added > 0 ? mergeTwins(books) : 0,
+      joined,
       forked: forks.length,
-      warnings,
+      warnings: [...warnings, ...ticketWarnings(db)],
       conflicts: docsInConflict(db).flatMap(({ conflicts = [] }) => conflicts).length,
     }
   })

@@ -13,6 +13,7 @@ import { openBooks } from '../store/books.ts'
 import { saveCluster, savedClusters } from '../store/clusters.ts'
 import { readDocs } from '../store/documents.ts'
 import { mergeEvents, originOf } from '../store/journal.ts'
+import { withdraw } from '../tickets/actions.ts'
 import { conflictsOf, keepSettings } from './conflicts.ts'
 import { exportLog, rowsToExport } from './export-log.ts'
 import { ATLAS, booksOf, CONTRACT, HOUR, hand, importText, observe, seeFault, ticketAt } from './test-books.ts'
@@ -285,4 +286,14 @@ describe('a wrong file', () => {
   test('is not one that mail gave a byte-order mark, other line ends and blank lines', () => {
     expect(importText(booksOf('bo'), `\ufeff${text.replaceAll('\n', '\r\n\r\n')}`).added).toBe(events)
   })
+})
+
+test('an import warns of one provider ticket that two people recorded, until one is withdrawn', () => {
+  const [ana, bo] = team('ana', 'bo').all
+  const ours = ticketAt(ana, 'SUP-1', T + HOUR, [], seeFault(ana, 'gpu-1', T, null))
+  const theirs = ticketAt(bo, 'sup-1', T + 2 * HOUR, [], seeFault(bo, 'gpu-1', T, null))
+  ticketAt(bo, 'SUP-1', T)
+  expect(hand(bo, ana).warnings).toEqual([expect.stringContaining(`as ${ours} and ${theirs}. Withdraw one`)])
+  withdraw(ana, theirs)
+  expect(hand(ana, bo).warnings).toEqual([])
 })

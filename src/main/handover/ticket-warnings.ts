@@ -1,0 +1,22 @@
+import { tickets } from '../../core/tickets/ticket.ts'
+import { findIncident } from '../incidents/queries.ts'
+import type { Database } from '../store/database.ts'
+import { readDocs } from '../store/documents.ts'
+
+/** Two colleagues may each record one provider ticket. Ask after joining incidents, which brings such pairs together. */
+export function ticketWarnings(db: Database): string[] {
+  const numbered = readDocs(db, tickets).flatMap(({ id, incidentId, filing }) =>
+    filing?.number ? { id, incidentId, number: filing.number.toUpperCase() } : [],
+  )
+  return [...Map.groupBy(numbered, ({ number }) => number)]
+    .filter(([, same]) => same.length > 1)
+    .flatMap(([number, same]) =>
+      [...Map.groupBy(same, ({ incidentId }) => findIncident(db, incidentId)?.id ?? incidentId)]
+        .filter(([, copies]) => copies.length > 1)
+        .map(([incidentId, copies]) => {
+          const ids = new Intl.ListFormat('en-GB').format(copies.map(({ id }) => id))
+          const spare = copies.length === 2 ? 'one' : 'all but one'
+          return `${number} is recorded more than once for ${incidentId}, as ${ids}. Withdraw ${spare}, and log on the one that you keep any entries that it lacks.`
+        }),
+    )
+}
