@@ -5,7 +5,7 @@ import { inventories, inventoryId } from '../../core/hardware/inventory.ts'
 import { noticeMaker } from '../../core/hardware/notices.ts'
 import { readDoc } from '../store/documents.ts'
 import { allOffences } from './known-offences.ts'
-import { earlierFaults, gpuHistory, overview } from './queries.ts'
+import { earlierFaults, earlierOfIncident, gpuHistory, overview } from './queries.ts'
 
 const DAY = 86_400_000
 const day = (count) => Date.UTC(2026, 10, 1) + count * DAY
@@ -115,4 +115,19 @@ test('ranks by distinct faults: two checks, or a fault that outlasts a reboot, c
   expect(earlierFaults(db, gpu('a'), { at: day(2), bootId: 'b2' })).toEqual([])
   expect(overview(db, 'atlas', 'SERIAL-C').gpus).toMatchObject([{ uuid: 'GPU-c', faults: 0, last: null }])
   expect(() => gpuHistory(db, 'serial-z')).toThrow('has been seen')
+})
+
+test("an incident goes by its GPU's latest fault, and one that outlasts a reboot is not a second", () => {
+  const listed = (at, bootId) => ({ at: day(at), node: 'n1', bootId, gpus: [gpu('a')] })
+  const phrase = (faults, until = null) => earlierOfIncident(db, { faults, until })?.phrase
+  fail(1, 1.1, 'n1', 'b1', gpu('a'))
+  fail(1.1, 1.2, 'n1', 'b2', gpu('a'))
+  const first = [listed(1, 'b1'), listed(1.1, 'b2')]
+  expect(phrase(first)).toBeUndefined()
+  fail(1.5, 1.6, 'n1', 'b3', gpu('a'))
+  const reopened = [...first, listed(1.5, 'b3')]
+  expect(phrase(reopened)).toBe('Second fault in a day')
+  fail(4, null, 'n1', 'b3', gpu('a'))
+  expect(phrase(reopened)).toBe('Third fault in 3 days')
+  expect(phrase(reopened, day(2))).toBe('Second fault in a day')
 })

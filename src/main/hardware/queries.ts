@@ -2,6 +2,7 @@ import type { GpuFault, GpuName, HardwareReplies, LinkedFault, Place, RankedGpu 
 import { keyOf, sameCard, serialOf } from '../../core/hardware/cards.ts'
 import { type Inventory, inventories } from '../../core/hardware/inventory.ts'
 import { distinctFaults, offendersIn, repeatPhrase } from '../../core/hardware/offences.ts'
+import type { IncidentFault } from '../../core/incidents/events.ts'
 import type { Incident } from '../../core/incidents/incident.ts'
 import { InputError } from '../../core/input-error.ts'
 import type { Database } from '../store/database.ts'
@@ -33,15 +34,34 @@ export function earlierFaults(db: Database, gpu: GpuName, { at, bootId }: Pick<G
   return isThisOne ? begun.slice(0, -1) : begun
 }
 
+/**
+ * A GPU's latest fault in an incident, and those before it. The history says which that is, because the incident lists
+ * a fault twice when it outlasts a reboot, and once when it comes back in the same boot.
+ */
+function latestIn(db: Database, { until }: Incident, gpu: GpuName, first: IncidentFault, own: IncidentFault[]) {
+  const history = faultsOfGpu(db, gpu)
+  const latest = history.findLast(
+    (fault) =>
+      fault.at > first.at &&
+      fault.at <= (until ?? Infinity) &&
+      own.some(({ node, bootId }) => node === fault.node && bootId === fault.bootId),
+  )
+  return latest
+    ? { gpu, at: latest.at, faults: history.slice(0, history.indexOf(latest)) }
+    : { gpu, at: first.at, faults: earlierFaults(db, gpu, first) }
+}
+
 /** An incident on a whole switch names many GPUs, and each costs a search. */
 const GPUS_LOOKED_UP = 8
 
 export function earlierOfIncident(db: Database, incident: Incident): HardwareReplies['hardware.earlier'] {
   const named = incident.faults.flatMap((fault) => fault.gpus.filter(keyOf).map((gpu) => ({ gpu, fault })))
-  const firsts = [...Map.groupBy(named, ({ gpu }) => keyOf(gpu)).values()].flatMap((same) => same.slice(0, 1))
-  const [worst] = firsts
+  const [worst] = [...Map.groupBy(named, ({ gpu }) => keyOf(gpu)).values()]
     .slice(0, GPUS_LOOKED_UP)
-    .map(({ gpu, fault }) => ({ gpu, at: fault.at, faults: earlierFaults(db, gpu, fault) }))
+    .flatMap((same) => {
+      const own = same.map(({ fault }) => fault)
+      return same.slice(0, 1).map(({ gpu, fault }) => latestIn(db, incident, gpu, fault, own))
+    })
     .sort((a, b) => b.faults.length - a.faults.length)
   if (!worst?.faults.length) return null
   return { gpu: keyOf(worst.gpu), phrase: repeatPhrase(worst.faults, worst.at), faults: worst.faults }
