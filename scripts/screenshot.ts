@@ -1,11 +1,11 @@
-// Takes the README's picture from the real app, on the practice cluster.
+// Takes the README's picture from the real app. After a build, on Node 22.18 or later: node scripts/screenshot.ts
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { launchApp } from '../rig/app.ts'
 
 /** Long enough for the charts to have lines. */
-const WATCH_MS = 120_000
+const WATCH_MS = 60_000
 
 const dataDir = mkdtempSync(join(tmpdir(), 'warroom-screenshot-'))
 const { app, page } = await launchApp(dataDir)

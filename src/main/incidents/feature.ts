@@ -5,7 +5,7 @@ import { incidentOpener } from './opener.ts'
 import { incidentNamed, listIncidents, summaryOf, viewOf } from './queries.ts'
 
 /** A search finds the rest. */
-const LISTED = 300
+const LISTED = 100
 
 export const incidentFeature: Feature<typeof incidentRequests> = ({ fleet, books, news }) => {
   fleet.follow(({ id: clusterId, books: own }) => {

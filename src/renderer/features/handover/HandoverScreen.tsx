@@ -70,6 +70,8 @@ export function HandoverScreen({ cluster }: { cluster: ClusterView }) {
   const zone = useHandover((state) => state.zone)
   const judgement = useHandover(({ judgements }) => judgements[cluster.id] ?? '')
   const id = useId()
+  // Laying out four hundred zones takes longer than the rest of the screen, so it waits until the list is wanted.
+  const [choosing, setChoosing] = useState(false)
   return (
     <div className="handover">
       <header>
@@ -90,12 +92,14 @@ export function HandoverScreen({ cluster }: { cluster: ClusterView }) {
               onChange={(event) => setJudgement(cluster.id, event.target.value)}
             />
           </div>
-          <SelectField
-            label="Colleague’s time zone"
-            value={zone ?? ''}
-            options={ZONES}
-            onChange={(chosen) => setZone(chosen || null)}
-          />
+          <div onPointerEnter={() => setChoosing(true)} onFocusCapture={() => setChoosing(true)}>
+            <SelectField
+              label="Colleague’s time zone"
+              value={zone ?? ''}
+              options={choosing ? ZONES : ZONES.filter(({ value }) => value === (zone ?? ''))}
+              onChange={(chosen) => setZone(chosen || null)}
+            />
+          </div>
         </div>
         <LogPanel key={cluster.id} cluster={cluster} />
         <ConflictList cluster={cluster} />
