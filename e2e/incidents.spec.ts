@@ -108,6 +108,8 @@ test('an incident is opened, named, noted, owned, found and resolved', async ({ 
     await page.keyboard.press('Enter')
     await expect(head(page)).toBeVisible()
     await runCommand(page, 'resolve')
+    await expect(dialog(page)).toContainText('gpu-1.invalid is still faulty')
+    await button(page, 'Resolve anyway').click()
     await expect(button(page, 'Reopen')).toBeVisible()
     await expect(button(page, 'Incidents')).toHaveAccessibleDescription('')
     await page.keyboard.press('Escape')
